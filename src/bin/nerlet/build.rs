@@ -1,0 +1,66 @@
+//! `nerlet build`, and what it shares with `train`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use nerlet::host::{Built, Recipe, build, check_writable, write_file};
+use nerlet::{Model, Options, Tagger};
+
+use crate::progress::Progress;
+use crate::terminal::say;
+
+/// Builds a model from a recipe: a TOML file that names corpora and options.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  nerlet build models/en/recipe.toml -o en.nerlet")]
+pub struct Build {
+    /// The recipe.
+    recipe: PathBuf,
+    /// Where to write the model.
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+}
+
+impl Build {
+    pub fn run(self) -> Result<()> {
+        build_and_save(&Recipe::read(&self.recipe)?, &[self.recipe], &self.output)
+    }
+}
+
+/// Refuses an `output` that cannot be written, or would replace one of the `inputs`.
+pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let existing = output.canonicalize().ok();
+    let is_input =
+        existing.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == existing);
+    ensure!(!is_input, "{}: this is one of the inputs, and would be lost", output.display());
+    Ok(check_writable(output)?)
+}
+
+pub fn build_and_save(recipe: &Recipe, other_inputs: &[PathBuf], output: &Path) -> Result<()> {
+    check_output(output, &[&recipe.paths(), other_inputs].concat())?;
+    let (started, progress) = (Instant::now(), Progress::new());
+    let built = build(recipe, &|event| progress.show(event))?;
+    drop(progress);
+    write_file(output, &built.model)?;
+    summarise(&built, output, started.elapsed().as_secs_f64())
+}
+
+fn summarise(built: &Built, output: &Path, seconds: f64) -> Result<()> {
+    let Built { sentences, tokens, labels, features, iterations, stop, loss, .. } = built;
+    let (bytes, model) = (built.model.len(), Model::open(&built.model)?);
+    say(&format!(
+        "trained on {sentences} sentences, {tokens} tokens: {labels} labels, {features} features"
+    ));
+    say(&format!(
+        "stopped after {iterations} iterations ({stop}) in {seconds:.1} s, at a loss of {loss:.5}"
+    ));
+    if let Some(dev) = built.dev {
+        say(&format!(
+            "dev F1 {:.2} unpruned ({} bytes), {:.2} frozen ({bytes} bytes)",
+            dev.unpruned_f1, dev.unpruned_bytes, dev.f1
+        ));
+    }
+    let workspace = Tagger::workspace_size(&model, Options::default());
+    say(&format!("wrote {}: {bytes} bytes, needing a workspace of {workspace}", output.display()));
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! The flags of every command that reads corpora.
+
+use std::path::PathBuf;
+
+use nerlet::host::corpus::{Format, Scheme, Source};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading corpora")]
+pub struct CorpusOptions {
+    /// The layout of the corpora [default: worked out from each file].
+    #[arg(long, value_name = "FORMAT")]
+    corpus_format: Option<Format>,
+    /// How the labels are spelled [default: worked out from them].
+    #[arg(long)]
+    scheme: Option<Scheme>,
+    /// The column of words, counted from 0 [default: the first, after any numbering].
+    #[arg(long, value_name = "N")]
+    token_column: Option<usize>,
+    /// The column of labels, counted from 0 [default: the last that holds labels].
+    #[arg(long, value_name = "N")]
+    label_column: Option<usize>,
+    /// Gives a type another name. NEW may be O, to drop it; OLD may be *, for all others.
+    #[arg(long, value_name = "OLD=NEW", value_parser = name_and_value)]
+    rename: Vec<(String, String)>,
+}
+
+pub fn name_and_value(argument: &str) -> Result<(String, String), &'static str> {
+    match argument.split_once('=') {
+        Some((name, value)) if !value.is_empty() => Ok((name.into(), value.into())),
+        _ => Err("it needs an = between two names"),
+    }
+}
+
+impl CorpusOptions {
+    pub fn sources(&self, paths: &[PathBuf]) -> Vec<Source> {
+        Vec::from_iter(paths.iter().map(|path| Source {
+            path: path.clone(),
+            format: self.corpus_format,
+            scheme: self.scheme,
+            token_column: self.token_column,
+            label_column: self.label_column,
+            rename: self.rename.iter().cloned().collect(),
+        }))
+    }
+}

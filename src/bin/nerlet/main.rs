@@ -1,0 +1,56 @@
+//! The `nerlet` command: arguments and printing. The work is done by the library.
+
+mod build;
+mod corpus_options;
+mod eval;
+mod inspect;
+mod models;
+mod progress;
+mod tag;
+mod terminal;
+mod train;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Finds names in text with small, fast models that also run without a heap.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+enum Command {
+    Tag(tag::Tag),
+    Train(train::Train),
+    Build(build::Build),
+    Eval(eval::Eval),
+    Inspect(inspect::Inspect),
+}
+
+const EXAMPLES: &str = "Examples:
+  echo 'Ada Lovelace was born in London.' | nerlet tag -m en
+  nerlet train train.conll -o names.nerlet
+  nerlet eval -m names.nerlet test.conll";
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Tag(command) => command.run(),
+        Command::Train(command) => command.run(),
+        Command::Build(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Inspect(command) => command.run(),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            terminal::diagnose("error", &format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A reader such as `head` has seen enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}

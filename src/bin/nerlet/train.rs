@@ -1,0 +1,92 @@
+//! `nerlet train`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use nerlet::host::Recipe;
+use nerlet::host::corpus::Scheme;
+use nerlet::host::recipe::Training;
+
+use crate::build::build_and_save;
+use crate::corpus_options::CorpusOptions;
+
+/// Trains a model on labelled corpora.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Train {
+    /// Where to write the model.
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// A corpus that is not trained on, but decides when to stop.
+    #[arg(long, value_name = "CORPUS")]
+    dev: Vec<PathBuf>,
+    #[command(flatten)]
+    options: RecipeOptions,
+}
+
+const EXAMPLES: &str = "Examples:
+  nerlet train train.conll -o names.nerlet
+  nerlet train commands.txt -o slots.nerlet --max-size 32KiB
+  nerlet train train.conll --dev dev.conll --template features.txt --algorithm lbfgs -o names.nerlet";
+
+/// The flags that fill a recipe.
+#[derive(clap::Args)]
+pub struct RecipeOptions {
+    /// Labelled sentences.
+    #[arg(required = true, value_name = "CORPUS")]
+    corpora: Vec<PathBuf>,
+    /// A language code such as it or ur [default: what the corpus shows].
+    #[arg(long, value_name = "CODE")]
+    lang: Option<String>,
+    /// Feature templates, as in CRF++ [default: built in, on words alone].
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+    /// The most that the model may take, such as 64KiB [default: 1MiB].
+    #[arg(long, value_name = "SIZE")]
+    max_size: Option<ByteSize>,
+    /// When the model tags text, a single newline ends a sentence.
+    #[arg(long)]
+    lines: bool,
+    /// Keeps the corpus's tokens, and later the caller's, without splitting them again.
+    #[arg(long)]
+    keep_tokens: bool,
+    /// Behaves as CRF++: tokens and labels as written, any sequence of labels, nothing pruned.
+    #[arg(long)]
+    crfpp: bool,
+    /// Stores 16-bit weights in place of 8-bit ones.
+    #[arg(long)]
+    wide_scores: bool,
+    /// The labels that the CRF works with: iob2, bioes, bilou or bmes. Output keeps the corpus's.
+    #[arg(long, value_name = "SCHEME", hide_possible_values = true)]
+    train_scheme: Option<Scheme>,
+    #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
+    reading: CorpusOptions,
+}
+
+impl RecipeOptions {
+    pub fn recipe(&self) -> Recipe {
+        Recipe {
+            lang: self.lang.clone(),
+            corpus: self.reading.sources(&self.corpora),
+            template: self.template.clone(),
+            max_size: self.max_size,
+            lines: self.lines.then_some(true),
+            keep_tokens: self.keep_tokens,
+            crfpp: self.crfpp,
+            wide_scores: self.wide_scores,
+            train_scheme: self.train_scheme,
+            training: self.training.clone(),
+            ..Recipe::default()
+        }
+    }
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        let dev = self.options.reading.sources(&self.dev);
+        build_and_save(&Recipe { dev, ..self.options.recipe() }, &[], &self.output)
+    }
+}

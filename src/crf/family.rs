@@ -1,0 +1,103 @@
+//! Families: templates that differ only by a shift, and so share one lookup.
+//!
+//! A family's table gives, for one key, the weights of all its templates. They are added to
+//! consecutive rows of scores: one row per nearby token, or per previous label.
+
+use core::hint::select_unpredictable;
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
+
+use super::View;
+use super::kernel::{Grid, Kernel};
+use super::score::{Number, Score};
+use crate::wire::table::Table;
+use crate::wire::{Key, U16};
+
+/// One value in the key of a family that looks at more than the newest word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct Atom {
+    /// Which of the remembered views.
+    pub view: u8,
+    /// How many tokens before the newest.
+    pub back: u8,
+}
+
+/// A family as a model stores it.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct Family {
+    pub table: Table,
+    /// What a word family reads. The others read atoms.
+    pub view: View,
+    pub first_atom: U16,
+    pub atom_count: u8,
+    /// The largest `back` among the atoms.
+    pub reach: u8,
+    pub first_row: u8,
+    pub row_count: u8,
+}
+
+/// The bytes as weights, with any odd byte left off.
+#[inline(always)]
+pub(super) fn as_weights<S: Score>(bytes: &[u8]) -> &[S::Weight] {
+    <[S::Weight]>::ref_from_prefix(bytes).map_or(&[], |(weights, _)| weights)
+}
+
+/// A sparse value: each entry is a count of cells to skip, then a weight.
+#[inline(always)]
+pub(super) fn as_entries<S: Score>(bytes: &[u8]) -> impl Iterator<Item = (usize, S::Weight)> {
+    bytes.chunks_exact(1 + size_of::<S::Weight>()).filter_map(|entry| {
+        let (&skip, weight) = entry.split_first()?;
+        Some((skip.into(), S::Weight::read_from_bytes(weight).ok()?))
+    })
+}
+
+impl Family {
+    /// The length of a value that has a weight for every row and label.
+    #[inline(always)]
+    pub fn dense_bytes<S: Score>(&self, labels: usize) -> usize {
+        usize::from(self.row_count) * labels * size_of::<S::Weight>()
+    }
+
+    /// Adds the weights of `key`, if it has any, to this family's rows of `sums`.
+    #[inline(always)]
+    pub fn add_to<S: Score, K: Kernel<S>>(
+        &self,
+        kernel: K,
+        grid: Grid,
+        heap: &[u8],
+        key: Key,
+        sums: &mut [impl Number],
+    ) -> Option<()> {
+        let (slot, found) = self.table.probe(heap, key)?;
+        // A vector adds zeros in less time than a mispredicted branch takes.
+        if !(found || (K::VECTOR && self.table.is_inline())) {
+            return None;
+        }
+        let first = usize::from(self.first_row) * grid.stride;
+        let sums = sums.get_mut(first..first + usize::from(self.row_count) * grid.stride)?;
+        let dense_at = if self.table.is_inline() {
+            select_unpredictable(found, slot, self.table.spare_slot_at())
+        } else {
+            let value = self.table.value_range(heap, slot)?;
+            if value.end.wrapping_sub(value.start) != self.dense_bytes::<S>(grid.labels) {
+                return scatter::<S>(sums, heap.get(value)?);
+            }
+            value.start
+        };
+        kernel.add(grid, sums, as_weights::<S>(heap.get(dense_at..)?))
+    }
+}
+
+#[inline(always)]
+fn scatter<S: Score>(sums: &mut [impl Number], value: &[u8]) -> Option<()> {
+    let mut at = 0;
+    for (skip, weight) in as_entries::<S>(value) {
+        at += skip;
+        sums.get_mut(at)?.add(weight);
+        at += 1;
+    }
+    Some(())
+}

@@ -1,0 +1,102 @@
+//! Vectors on x86-64 processors that have AVX2, found out at run time.
+
+#![allow(unsafe_code)]
+
+use core::arch::x86_64::*;
+
+use super::vector::{self, Instructions};
+use super::{Grid, Job};
+use crate::crf::score::{LANES, Number};
+
+cpufeatures::new!(cpu_has_avx2, "avx2", "bmi1", "bmi2");
+
+/// Exists only on a processor with AVX2 and the bit instructions that came with it.
+#[derive(Clone, Copy)]
+pub(super) struct Native(());
+
+impl Native {
+    pub fn detect() -> Option<Self> {
+        cpu_has_avx2::get().then_some(Self(()))
+    }
+
+    pub fn run_narrow<J: Job<i16>>(self, grid: Grid, job: J) -> J::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        fn run<J: Job<i16>>(cpu: Native, grid: Grid, job: J) -> J::Output {
+            vector::run(cpu, grid, job)
+        }
+        // SAFETY: `self` proves that the processor has these features.
+        unsafe { run(self, grid, job) }
+    }
+}
+
+impl Instructions for Native {
+    type Lanes = __m256i;
+
+    #[inline(always)]
+    fn splat(self, value: i16) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_set1_epi16(value) }
+    }
+
+    #[inline(always)]
+    fn load<T: Number>(self, numbers: &[T; LANES]) -> __m256i {
+        // SAFETY: `self` proves AVX2, and neither load reads more than the array holds.
+        unsafe {
+            match size_of::<T>() {
+                1 => _mm256_cvtepi8_epi16(_mm_loadu_si128(numbers.as_ptr().cast())),
+                _ => _mm256_loadu_si256(numbers.as_ptr().cast()),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store<T: Number>(self, lanes: __m256i, numbers: &mut [T; LANES]) {
+        const { assert!(size_of::<T>() == 2) };
+        // SAFETY: `self` proves AVX2, the array is 32 bytes, and any bytes make a `Number`.
+        unsafe { _mm256_storeu_si256(numbers.as_mut_ptr().cast(), lanes) }
+    }
+
+    #[inline(always)]
+    fn store_bytes(self, lanes: __m256i, bytes: &mut [u8; LANES]) {
+        // SAFETY: `self` proves AVX2, and the array is 16 bytes.
+        unsafe {
+            let (low, high) = (_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
+            _mm_storeu_si128(bytes.as_mut_ptr().cast(), _mm_packus_epi16(low, high));
+        }
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_add_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_adds_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn max(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_max_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn if_greater(self, [a, b]: [__m256i; 2], [then, otherwise]: [__m256i; 2]) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_blendv_epi8(otherwise, then, _mm256_cmpgt_epi16(a, b)) }
+    }
+
+    #[inline(always)]
+    fn largest(self, lanes: __m256i) -> i16 {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let (low, high) = (_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
+            // Flipping all but the sign bit makes the signed maximum the unsigned minimum.
+            let flipped = _mm_xor_si128(_mm_max_epi16(low, high), _mm_set1_epi16(i16::MAX));
+            _mm_cvtsi128_si32(_mm_minpos_epu16(flipped)) as i16 ^ i16::MAX
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The inner loops, once in plain Rust and once on vectors. Both give the same results.
+
+// build.rs sets `vectors` where the `simd` feature has something to offer.
+#[cfg_attr(vectors = "avx2", path = "avx2.rs")]
+#[cfg_attr(vectors = "neon", path = "neon.rs")]
+#[cfg_attr(not(vectors), path = "no_vectors.rs")]
+mod native;
+mod scalar;
+#[cfg(vectors)]
+mod vector;
+
+use native::Native;
+pub(crate) use scalar::Scalar;
+pub(super) use scalar::arrive;
+
+use super::score::{LANES, Number, Score};
+
+/// The shape of rows of scores.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    pub labels: usize,
+    /// `labels`, rounded up to whole vectors. What the padding holds means nothing.
+    pub stride: usize,
+}
+
+impl Grid {
+    pub fn new(labels: usize) -> Self {
+        Self { labels, stride: labels.next_multiple_of(LANES) }
+    }
+
+    #[inline(always)]
+    pub fn row<T>(self, rows: &[T], row: usize) -> Option<&[T]> {
+        rows.get(row * self.stride..)?.get(..self.stride)
+    }
+}
+
+/// One way into a token: a label of the token before, its score and its transitions.
+pub(crate) type Predecessor<'a, S> = (u8, S, &'a [<S as Score>::Stored]);
+
+/// What one step of Viterbi reads and writes, besides its predecessors.
+pub(crate) struct Arrival<'a, S> {
+    /// Labels to compute. A kernel may also write the rest of their last vector.
+    pub labels: usize,
+    pub emissions: &'a [S],
+    /// The best score of the token before, which is subtracted.
+    pub top: i32,
+    pub scores: &'a mut [S],
+    pub back: &'a mut [u8],
+}
+
+/// The loops that tagging spends its time in. `None` means that a slice was too short, which a
+/// validated model never causes.
+pub(crate) trait Kernel<S: Score>: Copy {
+    /// Whether a row costs the same as one label.
+    const VECTOR: bool;
+    /// Whether every row is known to be one vector.
+    const SHORT_ROWS: bool;
+
+    /// Adds to each padded row of `sums` the next `grid.labels` of `terms`, which must run on for
+    /// a vector beyond the last.
+    fn add(self, grid: Grid, sums: &mut [impl Number], terms: &[impl Number]) -> Option<()>;
+
+    /// Moves every row of `window` one place down, fills the last with `fresh`, and then adds
+    /// `terms`, if any, as [`Kernel::add`] does.
+    fn slide(
+        self,
+        grid: Grid,
+        window: &mut [S],
+        fresh: &[S::Stored],
+        terms: Option<&[S]>,
+    ) -> Option<()>;
+
+    /// `scores[to] = emissions[to] - top + max over from of (score[from] + transitions[from][to])`,
+    /// or `UNREACHED` if that maximum is dead. The first `from` wins a tie and goes in `back[to]`.
+    /// Returns the best of the new scores.
+    fn relax<'a>(
+        self,
+        from: impl Iterator<Item = Predecessor<'a, S>> + Clone,
+        to: Arrival<S>,
+    ) -> Option<i32>;
+
+    /// `grid`, with what this kernel knows of it made visible to the compiler.
+    #[inline(always)]
+    fn refine(self, grid: Grid) -> Grid {
+        if Self::SHORT_ROWS { Grid { stride: LANES, ..grid } } else { grid }
+    }
+}
+
+/// Work that is compiled once for each kernel.
+pub(crate) trait Job<S: Score> {
+    type Output;
+
+    /// Must be `#[inline(always)]`, to be compiled with the kernel's instructions.
+    fn run<K: Kernel<S>>(self, kernel: K) -> Self::Output;
+}
+
+/// The best kernel that this build and this processor have.
+#[derive(Clone, Copy)]
+pub(crate) struct Processor(Option<Native>);
+
+impl Processor {
+    /// Plain Rust only.
+    #[cfg(test)]
+    pub const SCALAR: Self = Self(None);
+
+    pub fn detect() -> Self {
+        Self(Native::detect())
+    }
+
+    #[inline(always)]
+    pub fn run_narrow<J: Job<i16>>(self, grid: Grid, job: J) -> J::Output {
+        match self.0 {
+            Some(native) => native.run_narrow(grid, job),
+            None => job.run(Scalar),
+        }
+    }
+}

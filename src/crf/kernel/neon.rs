@@ -1,0 +1,101 @@
+//! Vectors on little-endian AArch64, where NEON is part of the target.
+
+#![allow(unsafe_code)]
+
+use core::arch::aarch64::*;
+
+use super::vector::{self, Instructions};
+use super::{Grid, Job};
+use crate::crf::score::{LANES, Number};
+
+/// This file is only compiled for targets that have NEON.
+#[derive(Clone, Copy)]
+pub(super) struct Native;
+
+impl Native {
+    pub fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    pub fn run_narrow<J: Job<i16>>(self, grid: Grid, job: J) -> J::Output {
+        vector::run(self, grid, job)
+    }
+}
+
+type Lanes = int16x8x2_t;
+
+impl Instructions for Native {
+    type Lanes = Lanes;
+
+    #[inline(always)]
+    fn splat(self, value: i16) -> Lanes {
+        // SAFETY: the target has NEON.
+        unsafe { int16x8x2_t(vdupq_n_s16(value), vdupq_n_s16(value)) }
+    }
+
+    #[inline(always)]
+    fn load<T: Number>(self, numbers: &[T; LANES]) -> Lanes {
+        // SAFETY: the target has NEON. Both loads are of bytes, so they need no alignment, and
+        // neither reads more than the array holds.
+        unsafe {
+            if size_of::<T>() == 1 {
+                let bytes = vld1q_s8(numbers.as_ptr().cast());
+                int16x8x2_t(vmovl_s8(vget_low_s8(bytes)), vmovl_high_s8(bytes))
+            } else {
+                let bytes = vld1q_s8_x2(numbers.as_ptr().cast());
+                int16x8x2_t(vreinterpretq_s16_s8(bytes.0), vreinterpretq_s16_s8(bytes.1))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store<T: Number>(self, lanes: Lanes, numbers: &mut [T; LANES]) {
+        const { assert!(size_of::<T>() == 2) };
+        // SAFETY: the target has NEON, the array is 32 bytes, and any bytes make a `Number`.
+        unsafe {
+            let bytes = int8x16x2_t(vreinterpretq_s8_s16(lanes.0), vreinterpretq_s8_s16(lanes.1));
+            vst1q_s8_x2(numbers.as_mut_ptr().cast(), bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn store_bytes(self, lanes: Lanes, bytes: &mut [u8; LANES]) {
+        // SAFETY: the target has NEON, and the array is 16 bytes.
+        unsafe { vst1q_u8(bytes.as_mut_ptr(), vqmovun_high_s16(vqmovun_s16(lanes.0), lanes.1)) }
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: the target has NEON.
+        unsafe { int16x8x2_t(vaddq_s16(a.0, b.0), vaddq_s16(a.1, b.1)) }
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: the target has NEON.
+        unsafe { int16x8x2_t(vqaddq_s16(a.0, b.0), vqaddq_s16(a.1, b.1)) }
+    }
+
+    #[inline(always)]
+    fn max(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: the target has NEON.
+        unsafe { int16x8x2_t(vmaxq_s16(a.0, b.0), vmaxq_s16(a.1, b.1)) }
+    }
+
+    #[inline(always)]
+    fn if_greater(self, [a, b]: [Lanes; 2], [then, otherwise]: [Lanes; 2]) -> Lanes {
+        // SAFETY: the target has NEON.
+        unsafe {
+            int16x8x2_t(
+                vbslq_s16(vcgtq_s16(a.0, b.0), then.0, otherwise.0),
+                vbslq_s16(vcgtq_s16(a.1, b.1), then.1, otherwise.1),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn largest(self, lanes: Lanes) -> i16 {
+        // SAFETY: the target has NEON.
+        unsafe { vmaxvq_s16(vmaxq_s16(lanes.0, lanes.1)) }
+    }
+}

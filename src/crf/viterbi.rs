@@ -1,0 +1,253 @@
+//! Viterbi in bounded memory: labels are given out once every surviving path agrees on them.
+
+use super::Crf;
+use super::kernel::{Arrival, Grid, Kernel, arrive};
+use super::score::{LANES, Number, Score};
+use super::section::Row;
+use crate::wire::Carver;
+
+/// Takes labels that will not change any more.
+pub(crate) trait Decide {
+    fn decide(&mut self, decision: Decision);
+}
+
+/// A label that will not change any more.
+#[derive(Clone, Copy)]
+pub(crate) struct Decision {
+    /// Counted from the oldest token that was undecided.
+    pub token: usize,
+    pub label: u8,
+    /// The paths still disagreed, and the best so far was taken.
+    pub forced: bool,
+}
+
+pub(crate) struct Viterbi<'w, S> {
+    /// The best score of a path that gives the newest token each label.
+    scores: &'w mut [S],
+    next_scores: &'w mut [S],
+    /// The best of `scores`.
+    top: i32,
+    /// For each undecided token and label, the label before it on that path.
+    back: &'w mut [u8],
+    /// Room for one list of labels.
+    list: &'w mut [u8],
+    undecided: usize,
+    started: bool,
+}
+
+impl<'w, S: Score> Viterbi<'w, S> {
+    pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Self {
+        let Grid { labels, stride } = crf.grid;
+        Self {
+            scores: carver.take(stride),
+            next_scores: carver.take(stride),
+            top: 0,
+            back: carver.take(usize::from(crf.header.undecided_limit) * labels + LANES),
+            list: carver.take(labels),
+            undecided: 0,
+            started: false,
+        }
+    }
+
+    pub fn undecided(&self) -> usize {
+        self.undecided
+    }
+
+    pub fn reset(&mut self) {
+        (self.undecided, self.started) = (0, false);
+    }
+
+    /// Extends the paths by one token.
+    #[inline(always)]
+    pub fn step<K: Kernel<S>>(
+        &mut self,
+        kernel: K,
+        crf: &Crf,
+        emissions: &[S],
+        transitions: &[S::Stored],
+    ) -> Option<()> {
+        let grid = kernel.refine(crf.grid);
+        let back = self.back.get_mut(self.undecided * grid.labels..)?;
+        let (scores, top) = (self.scores.get(..grid.labels)?, self.top);
+        self.top = if !self.started {
+            let start = crf.rows::<S>(grid, Row::Start);
+            start_paths(self.next_scores.get_mut(..grid.labels)?, start, emissions)
+        } else if K::SHORT_ROWS {
+            // One vector tries every predecessor faster than any could be ruled out.
+            let rows = transitions.as_chunks::<LANES>().0;
+            let every = scores.iter().zip(rows).enumerate();
+            let every = every.map(|(from, (&score, row))| (from as u8, score, &row[..]));
+            let to = Arrival { labels: grid.labels, emissions, top, scores: self.next_scores, back };
+            kernel.relax(every, to)?
+        } else {
+            let open = usize::from(crf.header.open_labels);
+            let from = contenders(crf, scores, self.list).iter().filter_map(|&from| {
+                Some((from, *scores.get(usize::from(from))?, grid.row(transitions, from.into())?))
+            });
+            let to = Arrival { labels: open, emissions, top, scores: self.next_scores, back };
+            let open_top = kernel.relax(from, to)?;
+            let to = Arrival { labels: open, emissions, top, scores: self.next_scores, back };
+            open_top.max(continue_entities(crf, scores, transitions, to)?)
+        };
+        core::mem::swap(&mut self.scores, &mut self.next_scores);
+        self.undecided += 1;
+        self.started = true;
+        Some(())
+    }
+
+    /// Ends every path that gives the newest token a label which is not `allowed`, unless that
+    /// would leave none. Says whether any was left.
+    #[inline(never)]
+    pub fn restrict(&mut self, labels: usize, allowed: &dyn Fn(usize) -> bool) -> bool {
+        let scores = self.scores.get_mut(..labels).unwrap_or_default();
+        let left = scores.iter().enumerate().filter(|&(label, _)| allowed(label));
+        let top = left.fold(S::UNREACHED, |top, (_, score)| top.max(score.get()));
+        if top == S::UNREACHED {
+            return false;
+        }
+        for (label, score) in scores.iter_mut().enumerate() {
+            let survives = allowed(label) && score.get() != S::UNREACHED;
+            *score = S::wrap(if survives { score.get() - top } else { S::UNREACHED });
+        }
+        self.top = 0;
+        true
+    }
+
+    /// Decides the tokens that all paths agree on. If there are none and it `must`, decides the
+    /// older half along the best path, and ends the paths that differ. Returns how many.
+    #[inline(never)]
+    pub fn settle(&mut self, crf: &Crf, must: bool, out: &mut impl Decide) -> usize {
+        let Some(newest) = self.undecided.checked_sub(1) else { return 0 };
+        let best = self.best_label(crf, None);
+        let (token, agreed) = self.trace_survivors(crf, best, 0);
+        if agreed {
+            let label = self.list.first().copied().unwrap_or(0);
+            return self.decide_through(crf, Decision { token, label, forced: false }, out);
+        }
+        if !must {
+            return 0;
+        }
+        let (token, _) = self.trace_survivors(crf, best, newest / 2);
+        let ancestors = core::mem::take(&mut self.list);
+        let label = ancestors.get(usize::from(best)).copied().unwrap_or(0);
+        self.restrict(crf.grid.labels, &|survivor| ancestors.get(survivor) == Some(&label));
+        self.list = ancestors;
+        self.decide_through(crf, Decision { token, label, forced: true }, out)
+    }
+
+    /// Decides every token that is left, at the end of a sentence. Returns how many.
+    #[inline(never)]
+    pub fn finish(&mut self, crf: &Crf, out: &mut impl Decide) -> usize {
+        self.started = false;
+        let Some(token) = self.undecided.checked_sub(1) else { return 0 };
+        let label = self.best_label(crf, Some(crf.rows::<S>(crf.grid, Row::Finish)));
+        self.decide_through(crf, Decision { token, label, forced: false }, out)
+    }
+
+    /// The lowest label wins a tie, so that all targets agree.
+    fn best_label(&self, crf: &Crf, finish: Option<&[S::Stored]>) -> u8 {
+        let (mut best, mut top) = (0, i32::MIN);
+        for (label, score) in self.scores.iter().take(crf.grid.labels).enumerate() {
+            let extra = finish.and_then(|row| row.get(label)).map_or(0, |weight| weight.get());
+            if score.get() != S::UNREACHED && score.get() + extra > top {
+                (best, top) = (label, score.get() + extra);
+            }
+        }
+        best as u8
+    }
+
+    /// Follows every path back, until they meet or reach the token `oldest`. Leaves their labels
+    /// there in `list`, and returns that token and whether they met.
+    fn trace_survivors(&mut self, crf: &Crf, best: u8, oldest: usize) -> (usize, bool) {
+        for (label, (entry, score)) in self.list.iter_mut().zip(&*self.scores).enumerate() {
+            *entry = if score.get() == S::UNREACHED { best } else { label as u8 };
+        }
+        let mut token = self.undecided.saturating_sub(1);
+        loop {
+            let met = self.list.iter().all(|label| Some(label) == self.list.first());
+            if met || token <= oldest {
+                return (token, met);
+            }
+            let back = self.back.get(token * crf.grid.labels..).unwrap_or_default();
+            for label in &mut *self.list {
+                *label = back.get(usize::from(*label)).copied().unwrap_or(0);
+            }
+            token -= 1;
+        }
+    }
+
+    fn decide_through(
+        &mut self,
+        crf: &Crf,
+        last: Decision,
+        out: &mut impl Decide,
+    ) -> usize {
+        let (labels, mut label) = (crf.grid.labels, last.label);
+        for token in (0..last.token + 1).rev() {
+            out.decide(Decision { token, label, ..last });
+            label = self.back.get(token * labels + usize::from(label)).copied().unwrap_or(0);
+        }
+        let decided = last.token + 1;
+        crate::wire::drop_front(self.back, decided * labels, self.undecided * labels);
+        self.undecided = self.undecided.saturating_sub(decided);
+        decided
+    }
+}
+
+#[inline(always)]
+fn start_paths<S: Score>(scores: &mut [S], start: &[S::Stored], emissions: &[S]) -> i32 {
+    let mut top = S::UNREACHED;
+    for ((score, weight), emission) in scores.iter_mut().zip(start).zip(emissions) {
+        let arrived = arrive::<S>(weight.get(), emission.get(), 0);
+        *score = S::wrap(arrived);
+        top = top.max(arrived);
+    }
+    top
+}
+
+/// The labels that might be the best predecessor of some open label, in order.
+#[inline(always)]
+fn contenders<'l, S: Score>(crf: &Crf, scores: &[S], list: &'l mut [u8]) -> &'l [u8] {
+    // Every open label gets at least floor = max over from of (score[from] + lowest[from]), so a
+    // label with score + highest < floor wins nowhere. Pair weights can move either side.
+    let lowest = crf.rows::<S>(crf.grid, Row::Lowest);
+    let highest = crf.rows::<S>(crf.grid, Row::Highest);
+    let sums = scores.iter().zip(lowest).map(|(score, weight)| score.get() + weight.get());
+    let floor = sums.fold(2 * S::UNREACHED + S::LIMIT, i32::max);
+    let floor = floor - 2 * crf.pair_families.len() as i32 * S::MAX_WEIGHT;
+    let mut count = 0;
+    for (label, (score, weight)) in scores.iter().zip(highest).enumerate() {
+        if score.get() + weight.get() >= floor
+            && let Some(entry) = list.get_mut(count)
+        {
+            *entry = label as u8;
+            count += 1;
+        }
+    }
+    list.get(..count).unwrap_or_default()
+}
+
+/// The step for the labels from `to.labels` on, each of which has two predecessors.
+#[inline(always)]
+fn continue_entities<S: Score>(
+    crf: &Crf,
+    scores: &[S],
+    transitions: &[S::Stored],
+    to: Arrival<S>,
+) -> Option<i32> {
+    let mut top = S::UNREACHED;
+    let open = to.labels;
+    let targets = to.scores.get_mut(open..)?.iter_mut().zip(to.back.get_mut(open..)?);
+    let sources = crf.predecessors.iter().zip(to.emissions.get(open..)?);
+    for (label, ((score, back), (&[a, b], emission))) in (open..).zip(targets.zip(sources)) {
+        let via = |from: u8| {
+            let weight = transitions.get(usize::from(from) * crf.grid.stride + label)?;
+            Some(scores.get(usize::from(from))?.get() + weight.get())
+        };
+        let (via_a, via_b) = (via(a)?, via(b)?);
+        let arrived = arrive::<S>(via_a.max(via_b), emission.get(), to.top);
+        (*score, *back) = (S::wrap(arrived), core::hint::select_unpredictable(via_b > via_a, b, a));
+        top = top.max(arrived);
+    }
+    Some(top)
+}

@@ -1,0 +1,83 @@
+//! One labelled sentence.
+
+use crate::crf::Label;
+use crate::host::prelude::*;
+
+/// An entity in a sentence, in tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// Its first token.
+    pub start: usize,
+    /// One past its last.
+    pub end: usize,
+    /// The number of its type.
+    pub kind: u8,
+}
+
+/// Tokens, each with one or more columns and a label.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sentence {
+    /// All cells, token after token, and where each ends.
+    text: String,
+    ends: Vec<u32>,
+    pub(crate) labels: Vec<Label>,
+    /// Which of [`Corpus::files`](super::Corpus::files) it is in.
+    pub file: usize,
+    /// The line it starts on.
+    pub line: usize,
+    /// Sentences of one document share this number.
+    pub document: usize,
+}
+
+impl Sentence {
+    pub(super) fn starting_at(line: usize, document: usize) -> Self {
+        Self { line, document, ..Self::default() }
+    }
+
+    pub(super) fn push_cell(&mut self, cell: &str) {
+        self.text.push_str(cell);
+        self.ends.push(self.text.len() as u32);
+    }
+
+    /// How many tokens it has.
+    pub fn len(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty()
+    }
+
+    /// How many columns each token has, not counting its label.
+    pub fn columns(&self) -> usize {
+        self.ends.len() / self.len().max(1)
+    }
+
+    /// Each token's columns in turn, the word first.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.text[start as usize..end as usize])
+    }
+
+    /// Each token's first column.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.cells().step_by(self.columns().max(1))
+    }
+
+    /// Its entities. A label that continues nothing starts one, as in conlleval.
+    pub fn spans(&self) -> Vec<Span> {
+        spans_of(&self.labels)
+    }
+}
+
+pub(crate) fn spans_of(labels: &[Label]) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    for (token, label) in labels.iter().enumerate().filter(|(_, label)| !label.is_outside()) {
+        match spans.last_mut() {
+            Some(span) if label.continues(labels[token - 1]) => span.end = token + 1,
+            _ => spans.push(Span { start: token, end: token + 1, kind: label.kind }),
+        }
+    }
+    spans
+}

@@ -1,0 +1,101 @@
+//! Text with one token a line, in columns.
+
+use crate::host::prelude::*;
+
+/// What one line of a column file is.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Line {
+    /// A token; its cells have been written out.
+    Row,
+    /// The end of a sentence.
+    Blank,
+    /// A comment, before a sentence.
+    Comment,
+    /// A mark or comment that starts a document.
+    Document,
+}
+
+/// Splits the lines of one file into a fixed number of cells.
+pub struct Table {
+    /// Cells in each row.
+    pub width: usize,
+    tabs: bool,
+    /// Last cells of rows that do not start with `#`.
+    endings: IndexSet<String>,
+    in_sentence: bool,
+}
+
+/// Lines that are looked at to learn a file's layout.
+const SAMPLE_LINES: usize = 5000;
+
+impl Table {
+    /// The layout that most lines at the start of `text` have.
+    pub fn new(text: &str) -> Table {
+        let lines = || text.lines().take(SAMPLE_LINES).filter(|line| !line.trim().is_empty());
+        let mut rows: Vec<&str> = lines().filter(|line| !line.starts_with('#')).collect();
+        if rows.is_empty() {
+            rows = lines().collect();
+        }
+        let mut widths = IndexMap::<usize, usize>::default();
+        for row in &rows {
+            *widths.entry(row.split_ascii_whitespace().count()).or_default() += 1;
+        }
+        // Of two widths that are as common, the one that comes first wins.
+        let width = widths.iter().rev().max_by_key(|(_, rows)| **rows).map_or(1, |(width, _)| *width);
+        let endings = rows.iter().filter_map(|row| row.split_ascii_whitespace().next_back());
+        Table {
+            width,
+            tabs: 2 * rows.iter().filter(|row| row.contains('\t')).count() > rows.len(),
+            endings: endings.map(String::from).collect(),
+            in_sentence: false,
+        }
+    }
+
+    /// Reads the next line of the file, which is number `number`.
+    ///
+    /// # Errors
+    ///
+    /// If it is a row of another width.
+    pub fn read<'l>(&mut self, number: usize, line: &'l str, cells: &mut Vec<&'l str>) -> Result<Line> {
+        let fits = self.split(line, cells);
+        let kind = match line.trim_ascii() {
+            "" => Line::Blank,
+            text if text.starts_with("-DOCSTART-") => Line::Document,
+            text if text.starts_with('#') && !self.in_sentence && !(fits && self.is_token(text)) => {
+                if text.starts_with("# newdoc") { Line::Document } else { Line::Comment }
+            }
+            _ if fits => Line::Row,
+            text => {
+                let found = text.split_ascii_whitespace().count();
+                let s = if found == 1 { "" } else { "s" };
+                let cause = format!("this row has {found} column{s}, but the others have {}", self.width);
+                return Err(Error::at(number, cause));
+            }
+        };
+        self.in_sentence = kind == Line::Row;
+        Ok(kind)
+    }
+
+    /// Spaces separate cells, unless the row only has the right width with tabs alone.
+    fn split<'l>(&self, line: &'l str, cells: &mut Vec<&'l str>) -> bool {
+        let mut fits = |found: &mut dyn Iterator<Item = &'l str>| {
+            cells.clear();
+            cells.extend(found);
+            cells.len() == self.width
+        };
+        let by_tabs = || line.trim_ascii_end().split('\t').map(str::trim_ascii);
+        fits(&mut line.split_ascii_whitespace())
+            || fits(&mut by_tabs().filter(|cell| !cell.is_empty()))
+            || fits(&mut by_tabs())
+    }
+
+    /// Whether a line that starts with `#` is a token, such as a hashtag, and no comment.
+    fn is_token(&self, line: &str) -> bool {
+        let last = line.split_ascii_whitespace().next_back().unwrap_or("");
+        if self.tabs {
+            line.contains('\t')
+        } else {
+            !line.starts_with("# ") || self.endings.contains(last)
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Everything that decides a model, from a TOML file or from `train`'s flags.
+
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+use serde::Deserialize;
+
+use super::corpus::{Scheme, Source};
+use super::prelude::*;
+use super::read_text;
+
+/// What to build a model from, and how.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Recipe {
+    /// Kept in the model: its purpose, sources and licence.
+    pub description: String,
+    /// A language code, such as `it`. Without one, the corpus shows what is needed.
+    pub lang: Option<String>,
+    /// The training corpora.
+    pub corpus: Vec<Source>,
+    /// Corpora that are not trained on, but decide when training stops.
+    pub dev: Vec<Source>,
+    /// A template file, in place of the default templates.
+    pub template: Option<PathBuf>,
+    /// The whole model never exceeds this. Without it, the limit is 1 MiB.
+    pub max_size: Option<ByteSize>,
+    /// A single newline ends a sentence. By default, so it does for corpora of utterances.
+    pub lines: Option<bool>,
+    /// Keep the corpus's tokens, and later the caller's, without splitting them again.
+    pub keep_tokens: bool,
+    /// Behave as CRF++ does: tokens, bytes and labels as written, any sequence of labels, a
+    /// weight for every label of every feature, and nothing pruned.
+    pub crfpp: bool,
+    /// 16-bit weights in place of 8-bit ones.
+    pub wide_scores: bool,
+    /// The labels that the CRF itself works with. Output keeps the corpus's spelling.
+    pub train_scheme: Option<Scheme>,
+    /// How the weights are found.
+    pub training: Training,
+}
+
+/// How to find the weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Algorithm {
+    /// Online, with dropout: the fastest, and usually the most accurate.
+    #[default]
+    Adagrad,
+    /// The exact optimum of the penalised likelihood. With an L1 penalty this is OWL-QN.
+    Lbfgs,
+}
+
+/// Options for the optimiser. Those left out depend on the algorithm and the corpus.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Training"))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Training {
+    /// How to find the weights [default: adagrad].
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub algorithm: Option<Algorithm>,
+    /// The most passes of AdaGrad, or iterations of L-BFGS.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub iterations: Option<usize>,
+    /// Adds this times the sum of absolute weights to the loss [default: 0].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "C1"))]
+    pub l1: Option<f64>,
+    /// Adds this times the sum of squared weights [default: 0.5 for L-BFGS without L1, else 0].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "C2"))]
+    pub l2: Option<f64>,
+    /// L-BFGS stops when its loss changes by less than this share three times running
+    /// [default: 0.0001].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE"))]
+    pub tolerance: Option<f64>,
+    /// Drops features that occur less often than this [default: 1].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub min_count: Option<u32>,
+    /// Threads to use. They never change the model [default: all cores].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub threads: Option<usize>,
+    /// Seeds the order of examples, dropout and the model's hash [default: 1].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub seed: Option<u32>,
+}
+
+impl Training {
+    pub(crate) fn check(&self) -> Result<()> {
+        for (name, value) in [("l1", self.l1), ("l2", self.l2), ("tolerance", self.tolerance)] {
+            if value.is_some_and(|value| !(0.0..=1e9).contains(&value)) {
+                return Err(Error::new(format!("{name} must be a number from 0 to 1e9")));
+            }
+        }
+        match (self.iterations, self.threads) {
+            (Some(0), _) => Err(Error::new("iterations must be at least 1")),
+            (_, Some(1025..)) => Err(Error::new("threads must be at most 1024")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Recipe {
+    /// The default recipe for one corpus.
+    pub fn for_corpus(path: impl Into<PathBuf>) -> Self {
+        Self { corpus: vec![Source::new(path)], ..Self::default() }
+    }
+
+    /// Reads a TOML file. Its paths may hold `${VARIABLES}`, and start from its own folder.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, has an unknown or ill-typed key, or names a variable that is not set.
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path)?;
+        let mut recipe: Recipe = toml::from_str(&text).map_err(|error| {
+            let before = &text[..error.span().map_or(0, |span| span.start)];
+            Error::at(before.matches('\n').count() + 1, error.message()).in_file(path)
+        })?;
+        for named in recipe.paths_mut() {
+            let written = named.to_string_lossy();
+            let expanded = shellexpand::env(&written).map_err(|missing| {
+                Error::new(format!("the variable {} is not set", missing.var_name)).in_file(path)
+            })?;
+            *named = path.with_file_name("").join(&*expanded);
+        }
+        Ok(recipe)
+    }
+
+    /// Every file and folder that the recipe reads.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.clone().paths_mut().map(|path| path.clone()).collect()
+    }
+
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let corpora = self.corpus.iter_mut().chain(&mut self.dev).map(|source| &mut source.path);
+        corpora.chain(&mut self.template)
+    }
+}

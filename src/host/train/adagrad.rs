@@ -1,0 +1,150 @@
+//! Online training: AdaGrad in its follow-the-leader form (FTRL), in which L1 gives exact zeros.
+
+use multiversion::multiversion;
+
+use super::lanes::{Lanes, WIDTH, flat_mut, larger};
+use super::lattice::{Gradient, Handicap, Lattice};
+use super::problem::{NAMES_THE_WORD, Problem, RUNS, Uses};
+use crate::host::prelude::*;
+use crate::host::tune;
+
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    pub rate: f32,
+    pub l1: f32,
+    pub l2: f32,
+}
+
+/// What is kept for each weight.
+struct State {
+    settings: Settings,
+    weights: Vec<Lanes>,
+    /// The sum of its slopes, less the pull of where it has been.
+    pulls: Vec<Lanes>,
+    /// The root of the sum of its squared slopes.
+    norms: Vec<Lanes>,
+}
+
+pub(super) struct AdaGrad<'p> {
+    problem: &'p Problem,
+    lattice: Lattice<'p>,
+    state: State,
+    random: fastrand::Rng,
+    order: Vec<usize>,
+    /// The uses that dropout has left in the current sentence.
+    places: Vec<u32>,
+    bounds: Vec<u32>,
+}
+
+/// A norm this large keeps a weight at zero, as far as any rounding can tell.
+const FROZEN: f32 = 1e15;
+
+impl<'p> AdaGrad<'p> {
+    pub fn new(problem: &'p Problem, settings: Settings, seed: u32) -> Self {
+        let filled = |value| vec![Lanes::splat(value); problem.vectors()];
+        let norms = filled(tune("NORM", 0.1));
+        Self {
+            problem,
+            lattice: Lattice::new(problem),
+            state: State { settings, weights: filled(0.0), pulls: filled(0.0), norms },
+            random: fastrand::Rng::with_seed(seed.into()),
+            order: (0..problem.sentences.len()).collect(),
+            places: Vec::new(),
+            bounds: Vec::new(),
+        }
+    }
+
+    pub fn weights(&self) -> &[Lanes] {
+        &self.state.weights
+    }
+
+    /// From now on only these parameters are trained, and all others are zero.
+    pub fn keep_only(&mut self, parameters: &[u32]) {
+        let mut kept = vec![false; self.state.weights.len() * WIDTH];
+        parameters.iter().for_each(|&place| kept[place as usize] = true);
+        let State { weights, pulls, norms, .. } = &mut self.state;
+        for place in (0..kept.len()).filter(|&place| !kept[place]) {
+            (flat_mut(weights)[place], flat_mut(pulls)[place]) = (0.0, 0.0);
+            flat_mut(norms)[place] = FROZEN;
+        }
+    }
+
+    /// One pass over the sentences, in a new order. Returns the sum of their losses.
+    pub fn epoch(&mut self) -> f64 {
+        self.random.shuffle(&mut self.order);
+        run_epoch(self)
+    }
+
+    /// Copies `uses`, but for the features that are dropped this time.
+    #[inline(always)]
+    fn drop_out(&mut self, uses: Uses, tokens: usize, feature_dropout: u8, word_dropout: u8) {
+        self.places.resize((uses.bounds[tokens * RUNS] - uses.bounds[0]) as usize, 0);
+        self.bounds.clear();
+        self.bounds.push(0);
+        let mut len = 0;
+        for token in 0..tokens {
+            let hidden = if self.random.u8(..) < word_dropout { NAMES_THE_WORD } else { 0 };
+            for run in 0..RUNS {
+                for places in uses.marked(token, run).chunks(8) {
+                    for (&place, draw) in places.iter().zip(self.random.u64(..).to_le_bytes()) {
+                        self.places[len] = place;
+                        len += usize::from((draw >= feature_dropout) & (place & hidden == 0));
+                    }
+                }
+                self.bounds.push(len as u32);
+            }
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn run_epoch(trainer: &mut AdaGrad) -> f64 {
+    let (feature_dropout, word_dropout) = (tune("DROP", 0.15), tune("WDROP", 0.2));
+    let handicap = Handicap { scale: 1.0 / (1.0 - feature_dropout), margin: tune("MARGIN", 2.0) };
+    let sure = tune("SURE", 0.99);
+    let mut loss = 0.0;
+    for turn in 0..trainer.order.len() {
+        let tokens = &trainer.problem.sentences[trainer.order[turn]];
+        let gold = &trainer.problem.gold[tokens.clone()];
+        trainer.drop_out(trainer.problem.uses(tokens), gold.len(), (feature_dropout * 256.0) as u8, (word_dropout * 256.0) as u8);
+        let AdaGrad { lattice, state, places, bounds, .. } = trainer;
+        let uses = Uses { places, bounds };
+        lattice.load_transitions(&state.weights);
+        loss += lattice.run(&state.weights, uses, gold, handicap);
+        lattice.differentiate(uses, gold, sure, state);
+        lattice.flush(state);
+    }
+    loss
+}
+
+/// Returns the new weight, pull and norm.
+#[inline(always)]
+fn update(Settings { rate, l1, l2 }: Settings, [weight, pull, norm]: [f32; 3], slope: f32) -> [f32; 3] {
+    // weight = -shrink(pull, l1) / (norm / rate + 2 * l2), which with no penalty moves it by
+    // -rate * slope / norm
+    let new_norm = (norm * norm + slope * slope).sqrt();
+    let pull = pull + slope - (new_norm - norm) * (1.0 / rate) * weight;
+    let shrunk = larger(pull.abs() - l1, 0.0).copysign(-pull);
+    [shrunk / (new_norm * (1.0 / rate) + 2.0 * l2), pull, new_norm]
+}
+
+impl Gradient for State {
+    #[inline(always)]
+    fn dense(&mut self, place: usize, slopes: &[Lanes]) {
+        let range = place..place + slopes.len();
+        let kept = self.pulls[range.clone()].iter_mut().zip(&mut self.norms[range.clone()]);
+        for ((weight, (pull, norm)), slope) in self.weights[range].iter_mut().zip(kept).zip(slopes) {
+            let (mut w, mut p, mut n) = (*weight, *pull, *norm);
+            for lane in 0..WIDTH {
+                [w.0[lane], p.0[lane], n.0[lane]] = update(self.settings, [w.0[lane], p.0[lane], n.0[lane]], slope.0[lane]);
+            }
+            (*weight, *pull, *norm) = (w, p, n);
+        }
+    }
+
+    #[inline(always)]
+    fn sparse(&mut self, place: usize, slope: f32) {
+        let [weight, pull, norm] = [&mut self.weights, &mut self.pulls, &mut self.norms].map(|all| &mut flat_mut(all)[place]);
+        [*weight, *pull, *norm] = update(self.settings, [*weight, *pull, *norm], slope);
+    }
+}

@@ -1,0 +1,63 @@
+//! A corpus as the model will see it: split by the runtime's tokenizer, with numbered labels.
+
+use std::ops::Range;
+
+use crate::crf::Label;
+use crate::host::corpus::{Corpus, Scheme, Sentence, Span};
+use crate::host::labels::LabelSet;
+use crate::host::prelude::*;
+use crate::text::{Settings, pieces};
+
+pub(super) struct Examples<'c> {
+    /// Every distinct cell.
+    pub values: IndexSet<&'c str>,
+    /// For each column, each token's number in `values`.
+    pub columns: Vec<Vec<u32>>,
+    pub sentences: Vec<Range<usize>>,
+    /// Each token's label.
+    pub gold: Vec<u8>,
+    pub labels: LabelSet,
+}
+
+impl<'c> Examples<'c> {
+    /// With a `scheme`, entities are labelled anew in it. Without, labels stay as written and any
+    /// may follow any.
+    pub fn new(corpus: &'c Corpus, text: &Settings, columns: usize, scheme: Option<Scheme>) -> Result<Self> {
+        let (mut values, mut sentences) = (IndexSet::default(), Vec::new());
+        let (mut cells, mut labels) = (vec![Vec::new(); columns], Vec::<Label>::new());
+        for sentence in &corpus.sentences {
+            let start = labels.len();
+            let mut push = |column: usize, cell| cells[column].push(values.insert_full(cell).0 as u32);
+            let (spans, len) = if text.keep_tokens() {
+                let numbered = (0..sentence.columns()).cycle().zip(sentence.cells());
+                numbered.filter(|(column, _)| *column < columns).for_each(|(column, cell)| push(column, cell));
+                (sentence.spans(), sentence.len())
+            } else {
+                split(sentence, text, |piece| push(0, piece))
+            };
+            labels.extend(scheme.map_or_else(|| sentence.labels.clone(), |s| s.encode(&spans, len)));
+            sentences.extend((len > 0).then_some(start..labels.len()));
+        }
+        if sentences.is_empty() {
+            return Err(Error::new("the corpus has no token that can be seen"));
+        }
+        let spelling = scheme.unwrap_or(corpus.scheme);
+        let set = LabelSet::new(labels.iter().copied(), &corpus.types, spelling, scheme.is_some())?;
+        let gold = labels.iter().map(|&label| set.number(label).unwrap_or(0) as u8).collect();
+        Ok(Self { values, columns: cells, sentences, gold, labels: set })
+    }
+}
+
+/// Gives each piece of each word to `push`. Returns the entities in pieces, and how many there are.
+fn split<'c>(sentence: &'c Sentence, text: &Settings, mut push: impl FnMut(&'c str)) -> (Vec<Span>, usize) {
+    let (mut starts, mut count) = (vec![0], 0);
+    for word in sentence.words() {
+        for piece in pieces(word.as_bytes(), 0, text.elision()) {
+            push(&word[piece.start..piece.start + piece.len]);
+            count += 1;
+        }
+        starts.push(count);
+    }
+    let moved = |span: Span| Span { start: starts[span.start], end: starts[span.end], ..span };
+    (sentence.spans().into_iter().map(moved).filter(|span| span.start < span.end).collect(), count)
+}

@@ -1,0 +1,70 @@
+//! Finds the features of every token, with the runtime's own views and keys.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use zerocopy::FromZeros;
+
+use super::examples::Examples;
+use crate::crf::View;
+use crate::host::prelude::*;
+use crate::host::template::Template;
+use crate::text::Settings;
+use crate::text::word::Word;
+use crate::wire::Key;
+
+/// A `B` template has no feature at the first token of a sentence.
+pub(super) const NO_FEATURE: u32 = u32::MAX;
+
+/// The features of templates that share their weights, which is usually one template.
+pub(super) struct Dictionary {
+    pub pairs: bool,
+    /// How often each key occurs. Its place here is its number.
+    pub counts: IndexMap<Key, u32>,
+    /// Each template's number, and its feature at every token.
+    pub templates: Vec<(usize, Vec<u32>)>,
+}
+
+pub(super) fn extract(examples: &Examples, templates: &[Template], text: &Settings) -> Vec<Dictionary> {
+    let views = BTreeSet::from_iter(templates.iter().flat_map(|t| &t.macros).map(|m| m.view));
+    let mut keys: HashMap<View, Vec<Key>> = views.into_iter().map(|view| (view, Vec::new())).collect();
+    let mut word = Word::new_zeroed();
+    for value in &examples.values {
+        word.load(text, value.as_bytes());
+        keys.iter_mut().for_each(|(view, keys)| keys.push(view.key(text.seed, &word)));
+    }
+
+    let mut sharing = IndexMap::<&[String], Vec<usize>>::default();
+    for (number, template) in templates.iter().enumerate() {
+        sharing.entry(&template.literals).or_default().push(number);
+    }
+    let groups = Vec::from_iter(sharing.into_values());
+    let dictionary = |numbers: Vec<usize>| {
+        let (pairs, mut counts) = (templates[numbers[0]].pairs, IndexMap::default());
+        let found = numbers.into_iter().map(|n| (n, look_up(examples, &templates[n], &keys, &mut counts)));
+        Dictionary { templates: found.collect(), pairs, counts }
+    };
+    groups.into_par_iter().map(dictionary).collect()
+}
+
+fn look_up(
+    examples: &Examples,
+    template: &Template,
+    keys: &HashMap<View, Vec<Key>>,
+    counts: &mut IndexMap<Key, u32>,
+) -> Vec<u32> {
+    let sources = template.macros.iter().map(|m| (&keys[&m.view], &examples.columns[m.view.column()]));
+    let sources = Vec::from_iter(sources);
+    let mut features = vec![NO_FEATURE; examples.gold.len()];
+    for sentence in &examples.sentences {
+        for at in usize::from(template.pairs)..sentence.len() {
+            let entry = counts.entry(template.key(at, sentence.len(), |index, token| {
+                let (keys, column) = sources[index];
+                keys[column[sentence.start + token] as usize]
+            }));
+            features[sentence.start + at] = entry.index() as u32;
+            *entry.or_default() += 1;
+        }
+    }
+    features
+}

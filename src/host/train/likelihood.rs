@@ -1,0 +1,111 @@
+//! The negative log-likelihood of a whole corpus and its gradient, on any number of threads.
+//!
+//! Each slope is rounded to a multiple of 2^-23 and added to a double. Such sums are exact, so it
+//! cannot matter which thread took which sentences.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use multiversion::multiversion;
+use rayon::prelude::*;
+
+use super::lanes::{Lanes, WIDTH, flat, flat_mut};
+use super::lattice::{Gradient, Handicap, Lattice};
+use super::problem::Problem;
+use crate::host::prelude::*;
+
+/// Sentences that a thread takes at a time.
+const BATCH: usize = 32;
+/// Vectors that a thread adds up at a time.
+const STRETCH: usize = 2048;
+
+struct Sums(Vec<f64>);
+
+#[inline(always)]
+fn rounded(slope: f32) -> f64 {
+    f64::from((slope + 3.0) - 3.0)
+}
+
+impl Gradient for Sums {
+    #[inline(always)]
+    fn dense(&mut self, place: usize, slopes: &[Lanes]) {
+        let (sums, _) = self.0[place * WIDTH..(place + slopes.len()) * WIDTH].as_chunks_mut::<WIDTH>();
+        for (sums, slopes) in sums.iter_mut().zip(slopes) {
+            let (old, slopes) = (*sums, *slopes);
+            *sums = std::array::from_fn(|lane| old[lane] + rounded(slopes.0[lane]));
+        }
+    }
+
+    #[inline(always)]
+    fn sparse(&mut self, place: usize, slope: f32) {
+        self.0[place] += rounded(slope);
+    }
+}
+
+pub(super) struct Likelihood<'p> {
+    problem: &'p Problem,
+    workers: Vec<(Lattice<'p>, Sums)>,
+}
+
+impl<'p> Likelihood<'p> {
+    pub fn new(problem: &'p Problem) -> Self {
+        let threads = rayon::current_num_threads().min(problem.sentences.len().div_ceil(BATCH));
+        let worker = |_| (Lattice::new(problem), Sums(vec![0.0; problem.vectors() * WIDTH]));
+        Self { problem, workers: (0..threads).map(worker).collect() }
+    }
+
+    /// Returns the loss at `weights`, with `l2` times their squares, and writes its gradient.
+    pub fn evaluate(&mut self, weights: &[Lanes], l2: f32, gradient: &mut [Lanes]) -> f64 {
+        let (problem, next) = (self.problem, AtomicUsize::new(0));
+        let work = |(lattice, sums): &mut (Lattice, Sums)| {
+            let claim = || {
+                let batch = next.fetch_add(1, Ordering::Relaxed);
+                Some((batch, problem.sentences.chunks(BATCH).nth(batch)?))
+            };
+            lattice.load_transitions(weights);
+            let run = |(batch, sentences)| (batch, run_batch(problem, lattice, weights, sentences, sums));
+            Vec::from_iter(std::iter::from_fn(claim).map(run))
+        };
+        let mut losses: Vec<(usize, f64)> = self.workers.par_iter_mut().flat_map_iter(work).collect();
+        losses.sort_unstable_by_key(|(batch, _)| *batch);
+        losses.iter().map(|(_, loss)| loss).sum::<f64>() + self.gather(weights, l2, gradient)
+    }
+
+    /// Moves the workers' sums into `gradient`, adds the penalty's, and returns the penalty.
+    fn gather(&mut self, weights: &[Lanes], l2: f32, gradient: &mut [Lanes]) -> f64 {
+        let mut stretches = Vec::from_iter(gradient.chunks_mut(STRETCH).map(|part| (part, Vec::new())));
+        for (_, Sums(sums)) in &mut self.workers {
+            stretches.iter_mut().zip(sums.chunks_mut(STRETCH * WIDTH)).for_each(|(s, part)| s.1.push(part));
+        }
+        let add_up = |((gradient, mut parts), weights): ((&mut [Lanes], Vec<&mut [f64]>), &[Lanes])| {
+            let total = parts.swap_remove(0);
+            for part in parts {
+                total.iter_mut().zip(part).for_each(|(total, sum)| *total += std::mem::take(sum));
+            }
+            for ((slope, total), weight) in flat_mut(gradient).iter_mut().zip(total).zip(flat(weights)) {
+                *slope = std::mem::take(total) as f32 + 2.0 * l2 * weight;
+            }
+            f64::from(weights.iter().fold(Lanes::ZERO, |sum, &w| sum + w * w).sum())
+        };
+        let squares: Vec<f64> = stretches.into_par_iter().zip(weights.par_chunks(STRETCH)).map(add_up).collect();
+        f64::from(l2) * squares.iter().sum::<f64>()
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn run_batch(
+    problem: &Problem,
+    lattice: &mut Lattice,
+    weights: &[Lanes],
+    sentences: &[Range<usize>],
+    sums: &mut Sums,
+) -> f64 {
+    let mut loss = 0.0;
+    for tokens in sentences {
+        let (uses, gold) = (problem.uses(tokens), &problem.gold[tokens.clone()]);
+        loss += lattice.run(weights, uses, gold, Handicap { scale: 1.0, margin: 0.0 });
+        lattice.differentiate(uses, gold, f32::INFINITY, sums);
+    }
+    lattice.flush(sums);
+    loss
+}

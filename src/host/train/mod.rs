@@ -1,0 +1,171 @@
+//! From a recipe to a frozen model.
+
+mod adagrad;
+mod examples;
+mod features;
+mod lanes;
+mod lattice;
+mod lbfgs;
+mod likelihood;
+mod problem;
+mod report;
+mod schedule;
+#[cfg(test)]
+mod tests;
+
+pub use report::{Built, DevReport, Event, Stop};
+
+use self::examples::Examples;
+use self::features::Dictionary;
+use self::problem::{Problem, Thresholds};
+use self::schedule::Schedule;
+use super::corpus::{Corpus, Scheme};
+use super::freeze::text::TextSettings;
+use super::freeze::{Blueprint, Goal, MAX_MODEL_BYTES};
+use super::prelude::*;
+use super::recipe::Algorithm;
+use super::template::Template;
+use super::{Notes, Recipe, language, read_text};
+use crate::text::flag;
+
+/// The size limit when a recipe gives none.
+const DEFAULT_MAX_BYTES: usize = 1 << 20;
+/// A template with this many weights gets a note before they are allocated.
+const MANY_WEIGHTS: usize = 2_000_000;
+
+/// Takes news of how training is going.
+pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+
+/// Reads a recipe's corpora, trains and freezes. The same recipe always gives the same bytes.
+///
+/// # Errors
+///
+/// If an input cannot be read or is malformed, or a limit is exceeded. All of that is found before
+/// the first iteration.
+pub fn build(recipe: &Recipe, listener: Listener) -> Result<Built> {
+    if recipe.corpus.is_empty() {
+        return Err(Error::new("the recipe names no corpus"));
+    }
+    let corpus = Corpus::read(&recipe.corpus)?;
+    let dev = (!recipe.dev.is_empty()).then(|| Corpus::read(&recipe.dev)).transpose()?;
+    recipe.training.check()?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(recipe.training.threads.unwrap_or(0));
+    threads.build().map_err(Error::new)?.install(|| train(recipe, &corpus, dev.as_ref(), listener))
+}
+
+/// As [`build`], on corpora that are in memory, in the current thread pool.
+pub(crate) fn train(recipe: &Recipe, corpus: &Corpus, dev: Option<&Corpus>, listener: Listener) -> Result<Built> {
+    let (blueprint, problem) = prepare(recipe, corpus, listener)?;
+    let budget = match recipe.max_size {
+        Some(size) => usize::try_from(size.0).unwrap_or(usize::MAX).min(MAX_MODEL_BYTES),
+        None if recipe.crfpp => MAX_MODEL_BYTES,
+        None => DEFAULT_MAX_BYTES,
+    };
+    let least = blueprint.least_bytes()?;
+    if budget < least {
+        return Err(Error::new(format!(
+            "no model fits in {budget} bytes: with these labels and templates the minimum is {least}"
+        )));
+    }
+    Schedule::new(recipe, &blueprint, &problem, budget, dev, listener).run()
+}
+
+fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blueprint, Problem)> {
+    let templates = read_templates(recipe, corpus.columns())?;
+    let columns = 1 + templates.iter().filter_map(Template::last_column).max().unwrap_or(0);
+    let text = text_settings(recipe, corpus, columns);
+    let section = text.to_section();
+    let settings = TextSettings::open(&section);
+
+    let examples = Examples::new(corpus, &settings, columns, train_scheme(recipe, corpus)?)?;
+    let labels = examples.labels.clone();
+    if labels.len() < 2 {
+        return Err(Error::new("every token has the same label, so there is nothing to learn"));
+    }
+    let dictionaries = features::extract(&examples, &templates, &settings);
+    let thresholds = thresholds(recipe, labels.len());
+    for dictionary in &dictionaries {
+        note_surprises(dictionary, &templates, labels.len(), thresholds, listener);
+    }
+    let problem = Problem::new(examples, &templates, dictionaries, thresholds)?;
+
+    let written = templates.iter().map(|template| format!("{template}\n"));
+    let notes = Notes {
+        scheme: corpus.scheme,
+        language: recipe.lang.clone().unwrap_or_default(),
+        description: recipe.description.clone(),
+        templates: if recipe.template.is_some() { written.collect() } else { String::new() },
+    };
+    let goal = match recipe.max_size {
+        Some(size) if size.0 < DEFAULT_MAX_BYTES as u64 => Goal::Size,
+        None if recipe.crfpp => Goal::Fidelity,
+        _ => Goal::Speed,
+    };
+    let wide_scores = recipe.wide_scores || goal == Goal::Fidelity;
+    Ok((Blueprint { text, labels, templates, notes, goal, wide_scores }, problem))
+}
+
+fn read_templates(recipe: &Recipe, columns: usize) -> Result<Vec<Template>> {
+    let Some(path) = &recipe.template else { return Template::defaults() };
+    let checked = Template::parse_all(&read_text(path)?).and_then(|templates| {
+        templates.iter().try_for_each(|template| template.check_columns(columns))?;
+        Ok(templates)
+    });
+    checked.map_err(|error| error.in_file(path))
+}
+
+fn text_settings(recipe: &Recipe, corpus: &Corpus, columns: usize) -> TextSettings {
+    let flags = [
+        (flag::LINES, recipe.lines.unwrap_or(corpus.utterances)),
+        (flag::KEEP_TOKENS, recipe.keep_tokens || recipe.crfpp || columns > 1),
+        (flag::RAW_BYTES, recipe.crfpp),
+    ];
+    let mut text = TextSettings {
+        seed: fastrand::Rng::with_seed(recipe.training.seed.unwrap_or(1).into()).u32(..),
+        flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
+        ..TextSettings::default()
+    };
+    language::adapt(&mut text, corpus, recipe.lang.as_deref());
+    text
+}
+
+/// The scheme that the CRF works in, or none if it takes labels as they are written.
+fn train_scheme(recipe: &Recipe, corpus: &Corpus) -> Result<Option<Scheme>> {
+    Ok(Some(match (recipe.train_scheme, corpus.scheme) {
+        (None, _) if recipe.crfpp => return Ok(None),
+        (Some(_), _) if recipe.crfpp => return Err(Error::new("crfpp keeps labels as written, so it takes no train-scheme")),
+        (Some(Scheme::Iob1 | Scheme::Bare | Scheme::Plain), _) => {
+            return Err(Error::new("train-scheme must be iob2, bioes, bilou or bmes"));
+        }
+        (_, Scheme::Plain) => Scheme::Plain,
+        (Some(chosen), _) => chosen,
+        (None, Scheme::Iob1 | Scheme::Bare) => Scheme::Iob2,
+        (None, written) => written,
+    }))
+}
+
+fn thresholds(recipe: &Recipe, labels: usize) -> Thresholds {
+    let min_count = recipe.training.min_count.unwrap_or(1);
+    let dense_count = match recipe.training.algorithm.unwrap_or_default() {
+        _ if recipe.crfpp => 1,
+        Algorithm::Adagrad => super::tune("DENSE", (labels as f32 / 4.0).max(2.0)) as u32,
+        Algorithm::Lbfgs => super::tune("DENSE", 20.0) as u32,
+    };
+    Thresholds { min_count, dense_count: dense_count.max(min_count) }
+}
+
+fn note_surprises(dictionary: &Dictionary, templates: &[Template], labels: usize, thresholds: Thresholds, listener: Listener) {
+    let members = Vec::from_iter(dictionary.templates.iter().map(|(number, _)| &templates[*number]));
+    if let [first, second, ..] = members[..] {
+        let (a, b) = (first.line, second.line);
+        listener(Event::Note(format!("the templates on lines {a} and {b} have one identifier, so they share their weights")));
+    }
+    let weights = problem::dense_weights(dictionary, labels, thresholds);
+    if weights >= MANY_WEIGHTS {
+        listener(Event::Note(format!(
+            "`{}` has {weights} dense weights, which take {} a copy; AdaGrad keeps 4 copies and L-BFGS about 20",
+            members[0],
+            bytesize::ByteSize(4 * weights as u64),
+        )));
+    }
+}

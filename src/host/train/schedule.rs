@@ -1,0 +1,145 @@
+//! Runs an optimiser until it should stop, and cuts the model down to its budget on the way.
+
+use super::adagrad::{self, AdaGrad};
+use super::lanes::Lanes;
+use super::lbfgs::Lbfgs;
+use super::likelihood::Likelihood;
+use super::problem::Problem;
+use super::{Built, DevReport, Event, Listener, Stop};
+use crate::Model;
+use crate::host::corpus::Corpus;
+use crate::host::eval::evaluate;
+use crate::host::freeze::{Blueprint, Goal, MAX_MODEL_BYTES, Weight};
+use crate::host::prelude::*;
+use crate::host::recipe::{Algorithm, Training};
+use crate::host::{Recipe, tune};
+
+/// Training stops after this many measurements on the dev corpus that beat no earlier one.
+const PATIENCE: usize = 5;
+/// L-BFGS is measured on the dev corpus this often.
+const LBFGS_DEV_PERIOD: usize = 10;
+const LBFGS_ITERATIONS: usize = 1000;
+
+pub(super) struct Schedule<'a> {
+    options: &'a Training,
+    blueprint: &'a Blueprint,
+    problem: &'a Problem,
+    budget: usize,
+    dev: Option<&'a Corpus>,
+    listener: Listener<'a>,
+    iterations: usize,
+    loss: f64,
+    /// The best weights on the dev corpus so far, their F1, and the measurements since.
+    best: Option<(Vec<Lanes>, f64, usize)>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(
+        recipe: &'a Recipe,
+        blueprint: &'a Blueprint,
+        problem: &'a Problem,
+        budget: usize,
+        dev: Option<&'a Corpus>,
+        listener: Listener<'a>,
+    ) -> Self {
+        let options = &recipe.training;
+        Self { options, blueprint, problem, budget, dev, listener, iterations: 0, loss: 0.0, best: None }
+    }
+
+    pub fn run(mut self) -> Result<Built> {
+        let (last, stop) = match self.options.algorithm.unwrap_or_default() {
+            Algorithm::Adagrad => self.run_adagrad()?,
+            Algorithm::Lbfgs => self.run_lbfgs()?,
+        };
+        let parameters = self.best.take().map_or(last, |(best, ..)| best);
+        let model = self.freeze(&parameters)?;
+        Ok(Built {
+            dev: self.dev.map(|dev| self.report(dev, &parameters, &model)).transpose()?,
+            model,
+            sentences: self.problem.sentences.len(),
+            tokens: self.problem.gold.len(),
+            labels: self.problem.labels.len(),
+            features: self.problem.feature_count(),
+            iterations: self.iterations,
+            stop,
+            loss: self.loss,
+        })
+    }
+
+    fn run_adagrad(&mut self) -> Result<(Vec<Lanes>, Stop)> {
+        let settings = adagrad::Settings {
+            rate: tune("RATE", 0.1),
+            l1: self.options.l1.unwrap_or(0.0) as f32,
+            l2: self.options.l2.unwrap_or(0.0) as f32,
+        };
+        let limit = self.options.iterations.unwrap_or(tune("EPOCHS", 15.0) as usize);
+        let mut trainer = AdaGrad::new(self.problem, settings, self.options.seed.unwrap_or(1));
+        for _ in 0..limit {
+            let loss = trainer.epoch();
+            if !self.record(limit, loss, Some(trainer.weights()))? {
+                return Ok((Vec::new(), Stop::NoGainOnDev));
+            }
+        }
+        Ok((trainer.weights().to_vec(), Stop::Limit))
+    }
+
+    fn run_lbfgs(&mut self) -> Result<(Vec<Lanes>, Stop)> {
+        let l1 = self.options.l1.unwrap_or(0.0) as f32;
+        let l2 = self.options.l2.unwrap_or(if l1 > 0.0 { 0.0 } else { 0.5 }) as f32;
+        let limit = self.options.iterations.unwrap_or(LBFGS_ITERATIONS);
+        let tolerance = self.options.tolerance.unwrap_or(1e-4);
+        let mut likelihood = Likelihood::new(self.problem);
+        let smooth = |weights: &[Lanes], gradient: &mut [Lanes]| likelihood.evaluate(weights, l2, gradient);
+        let mut optimiser = Lbfgs::new(self.problem.vectors(), l1, smooth);
+        let mut small_changes = 0;
+        let stop = loop {
+            let before = optimiser.loss;
+            let moved = optimiser.iterate();
+            small_changes = if before - optimiser.loss < tolerance * before { small_changes + 1 } else { 0 };
+            let converged = !moved || small_changes == 3;
+            let number = self.iterations + 1;
+            let measured = converged || number == limit || number.is_multiple_of(LBFGS_DEV_PERIOD);
+            match self.record(limit, optimiser.loss, measured.then_some(&optimiser.point))? {
+                _ if converged => break Stop::Converged,
+                false => break Stop::NoGainOnDev,
+                true if number == limit => break Stop::Limit,
+                true => {}
+            }
+        };
+        Ok((optimiser.point, stop))
+    }
+
+    /// Reports an iteration, measures `parameters` on the dev corpus, and says whether to go on.
+    fn record(&mut self, limit: usize, loss: f64, parameters: Option<&[Lanes]>) -> Result<bool> {
+        (self.iterations, self.loss) = (self.iterations + 1, loss);
+        let mut dev_f1 = None;
+        if let (Some(dev), Some(parameters)) = (self.dev, parameters) {
+            let f1 = *dev_f1.insert(f1_of(&self.freeze(parameters)?, dev)?);
+            match &mut self.best {
+                Some((_, best, since)) if f1 < *best => *since += 1,
+                _ => self.best = Some((parameters.to_vec(), f1, 0)),
+            }
+        }
+        (self.listener)(Event::Iteration { number: self.iterations, limit, loss, dev_f1 });
+        Ok(self.best.as_ref().is_none_or(|(.., since)| *since < PATIENCE))
+    }
+
+    fn weights(&self, parameters: &[Lanes]) -> Vec<Weight> {
+        let resolution = if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { tune("RES", 0.005) };
+        self.problem.weights(parameters, resolution)
+    }
+
+    fn freeze(&self, parameters: &[Lanes]) -> Result<Vec<u8>> {
+        self.blueprint.freeze(self.weights(parameters), self.budget)
+    }
+
+    fn report(&self, dev: &Corpus, parameters: &[Lanes], model: &[u8]) -> Result<DevReport> {
+        let faithful = Blueprint { goal: Goal::Fidelity, wide_scores: true, ..self.blueprint.clone() };
+        let unpruned = faithful.freeze(self.weights(parameters), MAX_MODEL_BYTES)?;
+        Ok(DevReport { unpruned_f1: f1_of(&unpruned, dev)?, unpruned_bytes: unpruned.len(), f1: f1_of(model, dev)? })
+    }
+}
+
+fn f1_of(model: &[u8], corpus: &Corpus) -> Result<f64> {
+    Ok(evaluate(&Model::open(model)?, corpus)?.micro().f1)
+}

@@ -1,0 +1,87 @@
+//! A frozen model: its file, its sections, and opening it.
+
+mod error;
+pub(crate) mod file;
+mod names;
+
+pub use error::ModelError;
+pub use file::FORMAT_VERSION;
+use file::{File, Section};
+pub(crate) use names::Names;
+
+use crate::crf::{Crf, validate};
+use crate::text::Settings;
+
+/// A model, read in place. It never changes, so any number of threads may share it.
+#[derive(Clone, Copy)]
+pub struct Model<'m> {
+    pub(crate) file: File<'m>,
+    pub(crate) names: Names<'m>,
+    pub(crate) text: Settings<'m>,
+    pub(crate) crf: Crf<'m>,
+}
+
+impl<'m> Model<'m> {
+    /// Checks `bytes` in linear time and borrows them. They need no alignment, and whatever
+    /// follows the model, such as the rest of a flash partition, is ignored.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not a whole, sound model that this build can run.
+    pub fn open(bytes: &'m [u8]) -> Result<Self, ModelError> {
+        let file = File::open(bytes)?;
+        let section = |kind| file.section(kind).ok_or(ModelError::Corrupt);
+        let text = Settings::open(section(Section::TEXT)?).ok_or(ModelError::Corrupt)?;
+        let crf = Crf::locate(section(Section::CRF)?).ok_or(ModelError::Corrupt)?;
+        let names = Names::open(section(Section::NAMES)?, &crf).ok_or(ModelError::Corrupt)?;
+        let checked = match crf.is_wide() {
+            false => validate::check::<i16>(&crf),
+            true if cfg!(feature = "wide-scores") => validate::check::<i32>(&crf),
+            true => return Err(ModelError::Unsupported),
+        };
+        checked.ok_or(ModelError::Corrupt)?;
+        Ok(Self { file, names, text, crf })
+    }
+
+    /// The model's own bytes.
+    pub fn as_bytes(&self) -> &'m [u8] {
+        self.file.bytes
+    }
+
+    /// How many kinds of entity the model finds.
+    pub fn label_count(&self) -> usize {
+        self.names.label_count()
+    }
+
+    /// The name of an [`Entity::label`](crate::Entity::label), such as `LOC`.
+    pub fn label(&self, label: u16) -> Option<&'m str> {
+        self.names.label(label.into())?.to_str().ok()
+    }
+
+    /// The [`Entity::label`](crate::Entity::label) of entities called `name`.
+    pub fn find_label(&self, name: &str) -> Option<u16> {
+        self.names.find_label(name.as_bytes())
+    }
+
+    /// How many labels a token can have.
+    pub fn token_label_count(&self) -> usize {
+        self.crf.labels.len()
+    }
+
+    /// The name of a label from [`Tagger::label_tokens`](crate::Tagger::label_tokens), such as
+    /// `B-LOC`.
+    pub fn token_label(&self, label: u16) -> Option<&'m str> {
+        self.names.token_label(label.into())?.to_str().ok()
+    }
+
+    /// How many columns each token must have. A model that needs only one can tag raw text.
+    pub fn columns(&self) -> usize {
+        self.crf.columns()
+    }
+}
+
+impl core::fmt::Debug for Model<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Model").field("bytes", &self.as_bytes().len()).finish_non_exhaustive()
+    }
+}

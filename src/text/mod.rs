@@ -1,0 +1,21 @@
+//! From UTF-8 to tokens and sentences, and from a token to the forms that a model looks up.
+
+mod class;
+mod scan;
+mod settings;
+#[rustfmt::skip]
+mod tables;
+mod tokenizer;
+pub(crate) mod word;
+
+#[doc(hidden)]
+pub use class::Class;
+#[cfg(feature = "host")]
+pub(crate) use class::{class_of, fold_case};
+pub use scan::MAX_TOKEN_BYTES;
+pub(crate) use scan::{LOOKAHEAD, Piece, pieces};
+pub(crate) use settings::Settings;
+#[cfg(feature = "host")]
+pub(crate) use settings::{Fold, Header, flag};
+pub use tokenizer::MAX_GAP_BYTES;
+pub(crate) use tokenizer::{Step, Tokenizer};

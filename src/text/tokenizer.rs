@@ -1,0 +1,164 @@
+//! Tokens and sentence ends, from text that may arrive in pieces.
+
+use super::class::{Char, Class};
+use super::scan::{LOOKAHEAD, Piece, measure};
+use super::settings::Settings;
+use super::word::{Form, Part, Word};
+
+/// A longer gap between two tokens ends a sentence.
+pub const MAX_GAP_BYTES: usize = 256;
+
+/// What comes next in the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Token(Piece),
+    /// The sentence that the last tokens were in has ended.
+    SentenceEnd,
+    /// Nothing more can be said of the bytes given.
+    Starved,
+}
+
+/// Whether the tokens just read can end a sentence.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Ending {
+    #[default]
+    No,
+    /// A dot comes next that belongs to an abbreviation.
+    NotThisDot,
+    /// An ASCII mark, which must have a gap after it: `example.org` is no two sentences.
+    IfSpaced,
+    Yes,
+}
+
+/// All that is remembered from one token to the next.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tokenizer {
+    gap_bytes: usize,
+    /// Newlines that still have to come in this gap to end the sentence.
+    newlines_wanted: u8,
+    newlines_per_end: u8,
+    in_sentence: bool,
+    ending: Ending,
+    after_return: bool,
+    quotation_open: bool,
+}
+
+impl Tokenizer {
+    /// With `lines`, a single newline ends a sentence.
+    pub fn new(lines: bool) -> Self {
+        Self { newlines_per_end: if lines { 1 } else { 2 }, ..Self::default() }
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self { newlines_per_end: self.newlines_per_end, ..Self::default() };
+    }
+
+    /// Reads on from `*at`. Unless the text is `complete`, a token that more bytes could change
+    /// is left unread; it is never longer than a token and the look-ahead together.
+    #[inline(always)]
+    pub fn step(
+        &mut self,
+        settings: &Settings,
+        scratch: &mut Word,
+        text: &[u8],
+        at: &mut usize,
+        complete: bool,
+    ) -> Step {
+        if text.get(*at) == Some(&b' ') {
+            *at += 1;
+            self.gap_bytes = self.gap_bytes.saturating_add(1);
+            self.after_return = false;
+        }
+        let first = loop {
+            if self.in_sentence && (self.newlines_wanted == 0 || self.gap_bytes > MAX_GAP_BYTES) {
+                return self.end_sentence();
+            }
+            match Char::at(text, *at) {
+                Some(c) if c.class.is_gap() => {
+                    self.pass_gap(c);
+                    *at += usize::from(c.len);
+                }
+                Some(c) => break c,
+                None if complete && self.in_sentence => return self.end_sentence(),
+                None => return Step::Starved,
+            }
+        };
+
+        let rest = text.get(*at..).unwrap_or_default();
+        let extent = measure(rest, first, settings.elision(), self.quotation_open);
+        let after = rest.get(extent.walked..).unwrap_or_default();
+        if after.len() < LOOKAHEAD && !complete && !after.iter().any(u8::is_ascii_whitespace) {
+            return Step::Starved;
+        }
+        let token = rest.get(..extent.len).unwrap_or_default();
+        let before_dot = extent.walked == extent.len && after.first() == Some(&b'.');
+        let ordinary = self.ending == Ending::No && first.class < Class::Stop && !before_dot;
+        if !ordinary {
+            if self.starts_sentence(first.class) {
+                return self.end_sentence();
+            }
+            let abbreviated = before_dot && is_abbreviation(settings, scratch, token, first);
+            self.note_punctuation(first, abbreviated);
+        }
+
+        let start = *at;
+        *at += extent.len;
+        self.gap_bytes = 0;
+        self.newlines_wanted = self.newlines_per_end;
+        self.after_return = false;
+        self.in_sentence = true;
+        Step::Token(Piece { start, len: extent.len, class: first.class })
+    }
+
+    fn pass_gap(&mut self, c: Char) {
+        let second_of_pair = self.after_return && c.code == u32::from(b'\n');
+        if c.class == Class::Newline && !second_of_pair {
+            self.newlines_wanted = self.newlines_wanted.saturating_sub(1);
+        }
+        self.after_return = c.code == u32::from(b'\r');
+        self.gap_bytes = self.gap_bytes.saturating_add(c.len.into());
+    }
+
+    fn starts_sentence(&self, first: Class) -> bool {
+        let spaced = self.gap_bytes > 0;
+        let continues = match first {
+            Class::Lower | Class::Stop => true,
+            Class::Closer | Class::Apostrophe => !spaced,
+            _ => false,
+        };
+        !continues && (self.ending == Ending::Yes || (self.ending == Ending::IfSpaced && spaced))
+    }
+
+    fn note_punctuation(&mut self, first: Char, abbreviated: bool) {
+        if first.class == Class::Apostrophe {
+            self.quotation_open = self.gap_bytes > 0 || !self.in_sentence;
+        }
+        self.ending = match first.class {
+            _ if abbreviated => Ending::NotThisDot,
+            Class::Stop if self.ending == Ending::NotThisDot => Ending::No,
+            Class::Stop if first.len == 1 => Ending::IfSpaced,
+            Class::Stop => Ending::Yes,
+            Class::Closer | Class::Apostrophe => self.ending,
+            _ => Ending::No,
+        };
+    }
+
+    fn end_sentence(&mut self) -> Step {
+        self.in_sentence = false;
+        self.quotation_open = false;
+        self.ending = Ending::No;
+        Step::SentenceEnd
+    }
+}
+
+/// An initial, a capital with one small letter (`Mr`, `St`), or a word in the model's list.
+#[inline(never)]
+fn is_abbreviation(settings: &Settings, word: &mut Word, token: &[u8], first: Char) -> bool {
+    if !first.class.is_letter() {
+        return false;
+    }
+    word.load(settings, token);
+    matches!(word.shape_bytes(), [0, 0, 0, 0, 0, 0, 0, b'X' | b'x'] | [0, .., 0, b'X', b'x'])
+        && word.char_count() <= 2
+        || settings.is_abbreviation(word.key(settings.seed, Form::Lower, Part::Whole).low)
+}

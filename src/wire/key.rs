@@ -1,0 +1,86 @@
+//! The hash that stands in for every string in a model.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes};
+
+use super::bytes_at;
+
+const MULTIPLIERS: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
+
+/// A 64-bit hash computed with 32-bit operations. It is part of the model format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
+pub(crate) struct Key {
+    pub high: u32,
+    pub low: u32,
+}
+
+impl Key {
+    /// Bytes that [`Key::of`] may look at after the ones it hashes.
+    pub const PADDING: usize = 8;
+
+    /// The key of `len` bytes of `padded`, from `start`.
+    #[inline(always)]
+    pub fn of(seed: u32, padded: &[u8], start: usize, len: usize) -> Key {
+        let eight_at = |at| u64::from_le_bytes(bytes_at(padded, at).unwrap_or_default());
+        let mut key = Key::opening(seed, len as u32);
+        let (mut at, mut left) = (start, len);
+        while left > 8 {
+            key = key.absorb(eight_at(at));
+            at += 8;
+            left -= 8;
+        }
+        key.absorb(eight_at(at) & LOW_BYTES.get(left).unwrap_or(&0))
+    }
+
+    /// The key of a value that is a number and not text.
+    #[inline(always)]
+    pub fn of_number(seed: u32, number: u64) -> Key {
+        Key::opening(seed, u32::MAX).absorb(number)
+    }
+
+    /// The key of the place `distance` tokens before (negative) or after a sentence.
+    #[inline(always)]
+    pub fn outside(distance: i32) -> Key {
+        Key::opening(0, u32::MAX - 1).absorb(u64::from(distance as u32))
+    }
+
+    /// The key of this value followed by another.
+    #[inline(always)]
+    pub fn then(self, next: Key) -> Key {
+        self.mix(next.high.wrapping_mul(MULTIPLIERS[1]), next.low.wrapping_mul(MULTIPLIERS[2]))
+    }
+
+    #[inline(always)]
+    fn opening(seed: u32, len: u32) -> Key {
+        Key { high: seed, low: len.wrapping_mul(MULTIPLIERS[0]) }
+    }
+
+    #[inline(always)]
+    fn absorb(self, eight: u64) -> Key {
+        self.mix(eight as u32, (eight >> 32) as u32)
+    }
+
+    /// One to one in `(a, b)`, so two values of one length up to eight bytes never collide.
+    #[inline(always)]
+    fn mix(self, a: u32, b: u32) -> Key {
+        let high = (self.high ^ a).wrapping_mul(MULTIPLIERS[0]);
+        let high = high ^ (high >> 15);
+        let low = (self.low ^ b).wrapping_add(high).wrapping_mul(MULTIPLIERS[1]);
+        let low = low ^ (low >> 15);
+        Key { high: high.wrapping_add(low).wrapping_mul(MULTIPLIERS[2]), low }
+    }
+}
+
+/// Masks that keep the first 0 to 8 bytes.
+static LOW_BYTES: [u64; 9] = [
+    0,
+    0xff,
+    0xffff,
+    0xff_ffff,
+    0xffff_ffff,
+    0xff_ffff_ffff,
+    0xffff_ffff_ffff,
+    0xff_ffff_ffff_ffff,
+    u64::MAX,
+];

@@ -58,7 +58,8 @@ impl<'w, S: Score> Cache<'w, S> {
         let entry_cells = (score_cells + key_cells).next_multiple_of(LANES);
         carver.align(CACHE_LINE);
         let room = carver.spare().checked_sub(window_cells * size_of::<S>())?;
-        let words = room.checked_div(NAME_BYTES + entry_cells * size_of::<S>())?.min(MAX_WORDS) & !1;
+        let words =
+            room.checked_div(NAME_BYTES + entry_cells * size_of::<S>())?.min(MAX_WORDS) & !1;
         if words < MIN_WORDS {
             return None;
         }

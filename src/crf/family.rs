@@ -14,8 +14,9 @@ use crate::wire::table::Table;
 use crate::wire::{Key, U16};
 
 /// One value in the key of a family that looks at more than the newest word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned,
+)]
 #[repr(C)]
 pub(crate) struct Atom {
     /// Which of the remembered views.

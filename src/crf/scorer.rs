@@ -3,12 +3,12 @@
 //! Each token is looked up once, when it arrives, and adds its weights to itself and to its
 //! neighbours. The oldest row of the window has then received all of its own.
 
+use super::Crf;
 use super::cache::{Cache, Name};
 use super::family::Family;
 use super::kernel::{Grid, Kernel};
 use super::score::{Number, Score};
 use super::section::Row;
-use super::Crf;
 use crate::text::Settings;
 use crate::text::word::Word;
 use crate::wire::{Carver, Key};

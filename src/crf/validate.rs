@@ -98,8 +98,11 @@ fn largest_weight<S: Score>(crf: &Crf, family: &Family) -> Option<i32> {
     let mut most = 0;
     for slot in 0..table.slot_count.get() as usize {
         let at = table.slot_at(slot);
-        let range =
-            if table.is_inline() { at..at + dense_bytes } else { table.value_range(crf.heap, at)? };
+        let range = if table.is_inline() {
+            at..at + dense_bytes
+        } else {
+            table.value_range(crf.heap, at)?
+        };
         let value = crf.heap.get(range)?;
         most = if value.len() == dense_bytes {
             most.max(largest(as_weights::<S>(value), 0))

@@ -77,7 +77,8 @@ impl<'w, S: Score> Viterbi<'w, S> {
             let rows = transitions.as_chunks::<LANES>().0;
             let every = scores.iter().zip(rows).enumerate();
             let every = every.map(|(from, (&score, row))| (from as u8, score, &row[..]));
-            let to = Arrival { labels: grid.labels, emissions, top, scores: self.next_scores, back };
+            let to =
+                Arrival { labels: grid.labels, emissions, top, scores: self.next_scores, back };
             kernel.relax(every, to)?
         } else {
             let open = usize::from(crf.header.open_labels);
@@ -176,12 +177,7 @@ impl<'w, S: Score> Viterbi<'w, S> {
         }
     }
 
-    fn decide_through(
-        &mut self,
-        crf: &Crf,
-        last: Decision,
-        out: &mut impl Decide,
-    ) -> usize {
+    fn decide_through(&mut self, crf: &Crf, last: Decision, out: &mut impl Decide) -> usize {
         let (labels, mut label) = (crf.grid.labels, last.label);
         for token in (0..last.token + 1).rev() {
             out.decide(Decision { token, label, ..last });

@@ -146,7 +146,8 @@ pub unsafe extern "C" fn nerlet_model_find_label(
 ) -> nerlet_status {
     status_of(|| {
         // SAFETY: the header's contract.
-        let (model, name, label) = unsafe { (opened(model)?, slice(name.cast(), len)?, output(label)?) };
+        let (model, name, label) =
+            unsafe { (opened(model)?, slice(name.cast(), len)?, output(label)?) };
         label.write(model.names.find_label(name).ok_or(NERLET_ERR_ARGUMENT)?);
         Ok(())
     })

@@ -137,7 +137,8 @@ pub unsafe extern "C" fn nerlet_workspace_size(
 ) -> nerlet_status {
     status_of(|| {
         // SAFETY: the header's contract.
-        let (model, options, bytes) = unsafe { (opened(model)?, read_options(options)?, output(bytes)?) };
+        let (model, options, bytes) =
+            unsafe { (opened(model)?, read_options(options)?, output(bytes)?) };
         bytes.write(Tagger::workspace_size(model, options));
         Ok(())
     })
@@ -156,7 +157,8 @@ pub unsafe extern "C" fn nerlet_tagger_init(
 ) -> nerlet_status {
     status_of(|| {
         // SAFETY: the header's contract.
-        let (model, options, result) = unsafe { (opened(model)?, read_options(options)?, output(tagger)?) };
+        let (model, options, result) =
+            unsafe { (opened(model)?, read_options(options)?, output(tagger)?) };
         // SAFETY: the header's contract. No byte of a workspace is used before it is written.
         let workspace: &mut [u8] = unsafe { slice_mut(workspace.cast(), bytes) }?;
         if workspace.len() < Tagger::workspace_size(model, options) {

@@ -52,20 +52,30 @@ pub struct Part {
 /// Describes `model`.
 pub fn describe(model: &Model) -> Description {
     let (crf, token_labels) = (&model.crf, 0..model.token_label_count() as u16);
-    let sections = model.file.sections().map(|(kind, bytes)| Part { name: section_name(kind), bytes: bytes.len() });
+    let sections = model
+        .file
+        .sections()
+        .map(|(kind, bytes)| Part { name: section_name(kind), bytes: bytes.len() });
     Description {
         format: FORMAT_VERSION,
         bytes: model.as_bytes().len(),
         workspace_bytes: Tagger::workspace_size(model, Options::default()),
         labels: type_names(model).into_iter().map(String::from).collect(),
-        token_labels: token_labels.filter_map(|label| model.token_label(label)).map(String::from).collect(),
+        token_labels: token_labels
+            .filter_map(|label| model.token_label(label))
+            .map(String::from)
+            .collect(),
         columns: model.columns(),
         weight_bits: 8 * usize::from(crf.header.weight_bytes),
         lines: model.text.lines(),
         undecided_limit: crf.header.undecided_limit.into(),
         notes: Notes::of(model),
         sections: sections.collect(),
-        templates: crf.families().enumerate().map(|(index, family)| family_part(crf, index, family)).collect(),
+        templates: crf
+            .families()
+            .enumerate()
+            .map(|(index, family)| family_part(crf, index, family))
+            .collect(),
     }
 }
 
@@ -92,7 +102,9 @@ fn family_part(crf: &Crf, index: usize, family: &Family) -> Part {
     };
     let last_row = family.first_row + family.row_count.saturating_sub(1);
     let name = match family.row_count {
-        _ if index >= crf.word_families.len() + crf.context_families.len() => format!("B {}", at_row(0)),
+        _ if index >= crf.word_families.len() + crf.context_families.len() => {
+            format!("B {}", at_row(0))
+        }
         0 | 1 => format!("U {}", at_row(last_row)),
         _ => format!("U {} to {}", at_row(last_row), at_row(family.first_row)),
     };

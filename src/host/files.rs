@@ -1,38 +1,29 @@
 //! Reading text files, and replacing files whole or not at all.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
-use encoding_rs::{Encoding, UTF_8};
 
+use super::encoding::{Encoding, TextReader};
 use super::prelude::*;
 
-/// Reads a file in UTF-8, or in UTF-16 if it starts with a byte-order mark. Every line of the
-/// result ends with a plain newline.
+/// Reads a text file whole. It loses any byte-order mark, and every line ends with a plain newline.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, or is in another encoding.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(Error::new);
-    bytes.and_then(|bytes| decode(&bytes)).map_err(|error| error.in_file(path))
-}
-
-fn decode(bytes: &[u8]) -> Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    let line_of = |c| text.split('\n').position(|line| line.contains(c)).unwrap_or(0) + 1;
-    if malformed {
-        let cause = format!("this is not valid {}; save the file as UTF-8", encoding.name());
-        return Err(Error::at(line_of(char::REPLACEMENT_CHARACTER), cause));
-    }
-    if text.contains('\0') {
-        let cause = "a zero byte: this is not text, or is UTF-16 with no byte-order mark";
-        return Err(Error::at(line_of('\0'), cause));
-    }
-    let text = text.trim_start_matches('\u{feff}');
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
+pub fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
+    let read = || {
+        let mut reader = TextReader::new(File::open(path).map_err(Error::new)?, encoding);
+        let mut bytes = Vec::new();
+        while reader.read(&mut bytes)? {}
+        String::from_utf8(bytes).map_err(Error::new)
+    };
+    let mut text = read().map_err(|error| error.in_file(path))?;
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
 fn open(path: &Path) -> std::io::Result<AtomicWriteFile> {

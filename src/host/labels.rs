@@ -64,3 +64,20 @@ impl LabelSet {
         !self.constrained || !must_continue || to.continues(from)
     }
 }
+
+#[cfg(test)]
+impl LabelSet {
+    /// Every legal way to label `len` tokens.
+    pub fn legal_paths(&self, len: usize) -> Vec<Vec<usize>> {
+        let mut paths = vec![Vec::new()];
+        for _ in 0..len {
+            paths = Vec::from_iter(paths.iter().flat_map(|path: &Vec<usize>| {
+                let next =
+                    (0..self.len()).filter(|&to| self.allows(path.last().copied(), Some(to)));
+                next.map(|to| [&path[..], &[to]].concat())
+            }));
+        }
+        paths.retain(|path| self.allows(path.last().copied(), None));
+        paths
+    }
+}

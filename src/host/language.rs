@@ -16,7 +16,7 @@ use crate::text::{Class, class_of, flag, fold_case, pieces};
 const MAX_ABBREVIATIONS: usize = 64;
 
 /// Fills in what `corpus`, and its language code if there is one, call for.
-pub(super) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>) {
+pub(crate) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>) {
     let words = || corpus.sentences.iter().flat_map(|sentence| sentence.words());
     let code = code.map(|code| code.split(['-', '_']).next().unwrap_or(code).to_lowercase());
     let code = code.as_deref();
@@ -47,7 +47,8 @@ fn elides<'a>(words: impl Iterator<Item = &'a str>) -> bool {
         let mut classes = word.chars().rev().map(|c| class_of(c.into()));
         all += 1;
         elided += usize::from(
-            classes.next() == Some(Class::Apostrophe) && classes.next().is_some_and(Class::is_letter),
+            classes.next() == Some(Class::Apostrophe)
+                && classes.next().is_some_and(Class::is_letter),
         );
     }
     elided * 300 > all
@@ -126,14 +127,16 @@ fn fold_urdu(folds: &mut BTreeMap<[char; 2], [char; 2]>) {
         ('\u{66a}', '%'),
     ];
     let digits = ['\u{660}', '\u{6f0}'].into_iter().flat_map(|zero| (zero..).zip('0'..='9'));
-    let optional = ('\u{610}'..='\u{614}').chain('\u{64b}'..='\u{652}').chain('\u{656}'..='\u{658}');
+    let optional =
+        ('\u{610}'..='\u{614}').chain('\u{64b}'..='\u{652}').chain('\u{656}'..='\u{658}');
     let dropped = optional.chain(['\u{670}', '\u{640}']).map(|mark| (mark, '\0'));
     let singles = BTreeMap::from_iter(variants.into_iter().chain(digits).chain(dropped));
     folds.extend(singles.iter().map(|(&from, &to)| ([from, '\0'], [to, '\0'])));
 
     // Presentation forms decompose to Arabic's letters, which then fold as typed ones do.
     for form in ('\u{fb50}'..='\u{fbff}').chain('\u{fe70}'..='\u{fefc}') {
-        let plain: String = DecomposingNormalizer::new_nfkd().normalize_iter([form].into_iter()).collect();
+        let plain: String =
+            DecomposingNormalizer::new_nfkd().normalize_iter([form].into_iter()).collect();
         let plain = ComposingNormalizer::new_nfc().normalize(plain.trim_start());
         let folded = plain.chars().map(|c| *singles.get(&c).unwrap_or(&c)).filter(|&c| c != '\0');
         let to = match Vec::from_iter(folded)[..] {

@@ -14,18 +14,22 @@
 
 pub mod corpus;
 mod describe;
+mod encoding;
 mod error;
 pub mod eval;
 mod files;
-mod freeze;
+pub(crate) mod freeze;
+#[cfg(test)]
+pub(crate) mod handmade;
 mod labels;
-mod language;
+pub(crate) mod language;
 mod notes;
 pub mod recipe;
 mod template;
 mod train;
 
 pub use describe::{Description, describe};
+pub use encoding::{Encoding, TextReader};
 pub use error::{Error, Result};
 pub use files::{check_writable, read_text, write_file};
 pub use notes::Notes;

@@ -43,7 +43,9 @@ impl Template {
         let lines = (1..).zip(text.lines().map(str::trim));
         let templates = lines
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-            .map(|(number, line)| Self::parse(number, line).map_err(|cause| Error::at(number, cause)))
+            .map(|(number, line)| {
+                Self::parse(number, line).map_err(|cause| Error::at(number, cause))
+            })
             .collect::<Result<Vec<_>>>()?;
         match templates.len() {
             0 => Err(Error::new("there is no template in this file")),
@@ -60,9 +62,10 @@ impl Template {
         let mut literals = Vec::from_iter(parts.next().map(String::from));
         let mut macros = Vec::new();
         for part in parts {
-            let split = part.split_once('[').and_then(|(name, rest)| Some((name, rest.split_once(']')?)));
-            let (name, (arguments, literal)) =
-                split.ok_or_else(|| format!("`%{part}` is no macro, such as %x[-1,0] or %lower[1]"))?;
+            let split =
+                part.split_once('[').and_then(|(name, rest)| Some((name, rest.split_once(']')?)));
+            let (name, (arguments, literal)) = split
+                .ok_or_else(|| format!("`%{part}` is no macro, such as %x[-1,0] or %lower[1]"))?;
             macros.push(Macro::parse(name, arguments)?);
             literals.push(literal.to_owned());
         }
@@ -78,7 +81,10 @@ impl Template {
             return Ok(());
         };
         let what = if column == columns { "is the label" } else { "does not exist" };
-        Err(Error::at(self.line, format!("column {column} {what}; features are 0..{}", columns - 1)))
+        Err(Error::at(
+            self.line,
+            format!("column {column} {what}; features are 0..{}", columns - 1),
+        ))
     }
 
     pub fn last_column(&self) -> Option<usize> {
@@ -87,7 +93,11 @@ impl Template {
 
     /// Whether this tells which word the token itself is.
     pub fn names_the_word(&self) -> bool {
-        self.macros.iter().any(|m| m.offset == 0 && m.view.kind & !View::LOWER == View::WORD)
+        self.macros.iter().any(|m| {
+            m.offset == 0
+                && (m.view.kind & !View::LOWER == View::WORD
+                    || (m.view.reads_word() && m.view.argument as f32 >= super::tune("WAFF", 99.0)))
+        })
     }
 
     /// The key at token `at` of `len`, given the key of each macro that lies in the sentence.
@@ -136,7 +146,9 @@ impl Macro {
             (arguments, named_view(name)?)
         };
         match row.trim().parse::<i32>() {
-            Ok(offset) if (-MAX_OFFSET..=MAX_OFFSET).contains(&offset) => Ok(Macro { view, offset }),
+            Ok(offset) if (-MAX_OFFSET..=MAX_OFFSET).contains(&offset) => {
+                Ok(Macro { view, offset })
+            }
             _ => Err(format!("`{row}` is not a row from -{MAX_OFFSET} to {MAX_OFFSET}")),
         }
     }

@@ -74,6 +74,12 @@ impl<'m> Model<'m> {
         self.names.token_label(label.into())?.to_str().ok()
     }
 
+    /// The first place in `text` where a sentence is sure to end, whatever came before `text` and
+    /// comes after it. Tagging the two sides apart, on two threads say, changes no result.
+    pub fn find_cut(&self, text: &[u8], lines: bool) -> Option<usize> {
+        crate::text::find_cut(&self.text, text, lines || self.text.lines())
+    }
+
     /// How many columns each token must have. A model that needs only one can tag raw text.
     pub fn columns(&self) -> usize {
         self.crf.columns()

@@ -98,9 +98,8 @@ impl<'a> Pipeline<'a> {
                 processor.run_narrow(model.crf.grid, job)
             }
             #[cfg(feature = "wide-scores")]
-            AnyDecoder::Wide(decoder) => {
-                Advance { model, word, stream, decoder, queue, input }.run(crate::crf::kernel::Scalar)
-            }
+            AnyDecoder::Wide(decoder) => Advance { model, word, stream, decoder, queue, input }
+                .run(crate::crf::kernel::Scalar),
         };
         more.unwrap_or(false)
     }

@@ -42,7 +42,9 @@ pub(super) struct Queue<'w> {
 impl<'w> Queue<'w> {
     pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Self {
         let header = &crf.header;
-        Self::empty(carver.take(usize::from(header.undecided_limit) + usize::from(header.ahead) + 1))
+        Self::empty(
+            carver.take(usize::from(header.undecided_limit) + usize::from(header.ahead) + 1),
+        )
     }
 
     fn empty(tokens: &'w mut [Waiting]) -> Self {
@@ -112,7 +114,8 @@ impl<'w> Queue<'w> {
                 _ => Label::OUTSIDE,
             };
             if let Some(open) = &mut self.open {
-                let (continues, full) = (label.continues(open.last), open.tokens == MAX_ENTITY_TOKENS);
+                let (continues, full) =
+                    (label.continues(open.last), open.tokens == MAX_ENTITY_TOKENS);
                 if !continues || full {
                     open.entity.forced |= continues;
                     return self.close();

@@ -67,7 +67,8 @@ impl<'w> Stream<'w> {
                 true => (self.carry.0.get(..carried + borrowed).unwrap_or_default(), 0),
                 false => (chunk.text, chunk.at),
             };
-            let step = self.tokenizer.step(settings, scratch, text, &mut at, chunk.last && whole_chunk);
+            let step =
+                self.tokenizer.step(settings, scratch, text, &mut at, chunk.last && whole_chunk);
             if !carrying {
                 chunk.at = at;
             } else if at >= carried {
@@ -79,7 +80,10 @@ impl<'w> Stream<'w> {
                 Step::Token(piece) => {
                     let text = if carrying { &self.carry.0[..] } else { chunk.text };
                     return Event::Token {
-                        token: Token { text: text.get(piece.start..).unwrap_or(&[]), len: piece.len },
+                        token: Token {
+                            text: text.get(piece.start..).unwrap_or(&[]),
+                            len: piece.len,
+                        },
                         start: self.offset - carried as u64 + piece.start as u64,
                         width: piece.len as u8,
                         invalid: piece.class == Class::Invalid,

@@ -1,5 +1,7 @@
 //! Tokens and sentence ends, from text that may arrive in pieces.
 
+use zerocopy::FromZeros;
+
 use super::class::{Char, Class};
 use super::scan::{LOOKAHEAD, Piece, measure};
 use super::settings::Settings;
@@ -148,6 +150,21 @@ impl Tokenizer {
         self.quotation_open = false;
         self.ending = Ending::No;
         Step::SentenceEnd
+    }
+}
+
+/// The first sentence end in `text` that does not depend on what came before it.
+pub(crate) fn find_cut(settings: &Settings, text: &[u8], lines: bool) -> Option<usize> {
+    // Tokens start afresh after white space. What a tokenizer knew before then could only make it
+    // end more sentences.
+    let mut at = text.iter().position(u8::is_ascii_whitespace)?;
+    let (mut tokenizer, mut scratch) = (Tokenizer::new(lines), Word::new_zeroed());
+    loop {
+        match tokenizer.step(settings, &mut scratch, text, &mut at, false) {
+            Step::Token(_) => {}
+            Step::SentenceEnd => return Some(at),
+            Step::Starved => return None,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use nerlet::host::Encoding;
 use nerlet::host::corpus::{Format, Scheme, Source};
 
 #[derive(clap::Args)]
@@ -10,6 +11,9 @@ pub struct CorpusOptions {
     /// The layout of the corpora [default: worked out from each file].
     #[arg(long, value_name = "FORMAT")]
     corpus_format: Option<Format>,
+    /// Their encoding, such as windows-1252 [default: UTF-8, or UTF-16 after a byte-order mark].
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// How the labels are spelled [default: worked out from them].
     #[arg(long)]
     scheme: Option<Scheme>,
@@ -36,6 +40,7 @@ impl CorpusOptions {
         Vec::from_iter(paths.iter().map(|path| Source {
             path: path.clone(),
             format: self.corpus_format,
+            encoding: self.encoding.unwrap_or_default(),
             scheme: self.scheme,
             token_column: self.token_column,
             label_column: self.label_column,

@@ -1,5 +1,6 @@
 //! The `nerlet` command: arguments and printing. The work is done by the library.
 
+mod blocks;
 mod build;
 mod corpus_options;
 mod eval;

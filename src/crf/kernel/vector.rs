@@ -110,7 +110,8 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         for at in (0..if SHORT_ROWS { 1 } else { to.labels }).step_by(LANES) {
             let (mut best, mut back) = (dead, cpu.splat(0));
             for (label, score, transitions) in from.clone() {
-                let sum = cpu.saturating_add(cpu.splat(score), cpu.load(lanes_at(transitions, at)?));
+                let sum =
+                    cpu.saturating_add(cpu.splat(score), cpu.load(lanes_at(transitions, at)?));
                 back = cpu.if_greater([sum, best], [cpu.splat(label.into()), back]);
                 best = cpu.max(best, sum);
             }

@@ -18,8 +18,8 @@ const CONLLU_WIDTH: usize = 10;
 const CONLLU_UPOS: usize = 3;
 
 pub(super) fn read(text: &str, source: &Source, builder: &mut Builder) -> Result<()> {
-    let layout = layout(text, source)?;
     let (mut table, mut cells) = (Table::new(text), Vec::new());
+    let layout = layout(text, &table, source)?;
     for (number, line) in (1..).zip(text.lines()) {
         match table.read(number, line, &mut cells)? {
             // CoNLL-U's `3-4` and `3.1` repeat or add to the words around them.
@@ -36,19 +36,12 @@ pub(super) fn read(text: &str, source: &Source, builder: &mut Builder) -> Result
     Ok(())
 }
 
-fn layout(text: &str, source: &Source) -> Result<Layout> {
-    let (mut table, mut cells) = (Table::new(text), Vec::new());
-    let mut sample: Vec<Vec<&str>> = Vec::new();
-    for (number, line) in (1..).zip(text.lines()).take(2000) {
-        if table.read(number, line, &mut cells)? == Line::Row {
-            sample.push(cells.clone());
-        }
-    }
-    let width = table.width;
+fn layout(text: &str, table: &Table, source: &Source) -> Result<Layout> {
+    let (width, sample) = (table.width, table.sample(text));
     if width < 2 && !sample.is_empty() {
         return Err(Error::new("the rows have one column, but each needs a token and a label"));
     }
-    let numbered = width > 2 && source.token_column != Some(0) && is_numbered(&sample);
+    let numbered = table.numbered && source.token_column != Some(0);
     let token = source.token_column.unwrap_or(numbered.into());
     let label = source.label_column.unwrap_or(match width {
         CONLLU_WIDTH if numbered => CONLLU_UPOS,
@@ -62,19 +55,9 @@ fn layout(text: &str, source: &Source) -> Result<Layout> {
             width - 1
         )));
     }
-    let others = (usize::from(numbered)..width).filter(|&column| column != token && column != label);
+    let others =
+        (usize::from(numbered)..width).filter(|&column| column != token && column != label);
     Ok(Layout { inputs: std::iter::once(token).chain(others).collect(), label, numbered })
-}
-
-/// Whether the first column counts up from 0 or 1, again and again.
-fn is_numbered(rows: &[Vec<&str>]) -> bool {
-    let mut last = 0;
-    let mut plain = rows.iter().map(|row| row[0]).filter(|cell| {
-        !cell.split_once(['-', '.']).is_some_and(|(word, _)| word.parse::<usize>().is_ok())
-    });
-    plain.all(|cell| {
-        cell.parse().is_ok_and(|now: usize| std::mem::replace(&mut last, now) + 1 == now || now < 2)
-    })
 }
 
 fn holds_entities(rows: &[Vec<&str>], column: usize) -> bool {

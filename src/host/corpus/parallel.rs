@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
 use crate::host::prelude::*;
-use crate::host::read_text;
+use crate::host::{Encoding, read_text};
 
 /// The two files, if `path` is one of them or their folder.
 pub(super) fn find(path: &Path) -> Option<[PathBuf; 2]> {
@@ -14,8 +14,12 @@ pub(super) fn find(path: &Path) -> Option<[PathBuf; 2]> {
     files.iter().any(|file| file.is_file()).then_some(files)
 }
 
-pub(super) fn read([words, labels]: &[PathBuf; 2], builder: &mut Builder) -> Result<()> {
-    let (word_text, label_text) = (read_text(words)?, read_text(labels)?);
+pub(super) fn read(
+    [words, labels]: &[PathBuf; 2],
+    encoding: Encoding,
+    builder: &mut Builder,
+) -> Result<()> {
+    let (word_text, label_text) = (read_text(words, encoding)?, read_text(labels, encoding)?);
     builder.start_file(labels);
     let (mut word_lines, mut label_lines) = (word_text.lines(), label_text.lines());
     for number in 1.. {
@@ -23,7 +27,8 @@ pub(super) fn read([words, labels]: &[PathBuf; 2], builder: &mut Builder) -> Res
         if lines == [None, None] {
             break;
         }
-        let [tokens, tags] = lines.map(|line| Vec::from_iter(line.unwrap_or("").split_whitespace()));
+        let [tokens, tags] =
+            lines.map(|line| Vec::from_iter(line.unwrap_or("").split_whitespace()));
         if tokens.len() != tags.len() {
             let cause = format!("{} labels for the {} tokens in seq.in", tags.len(), tokens.len());
             return Err(Error::at(number, cause).in_file(labels));

@@ -101,12 +101,15 @@ impl Scheme {
         let (letters, separator) = match (self, label.role()) {
             (Scheme::Bmes, Role::Outside) => return "NOR".into(),
             (_, Role::Outside) => return "O".into(),
-            (Scheme::Bare | Scheme::Plain, _) => return types[usize::from(label.kind)].as_ref().into(),
+            (Scheme::Bare | Scheme::Plain, _) => {
+                return types[usize::from(label.kind)].as_ref().into();
+            }
             (Scheme::Bilou, _) => (["B", "U", "I", "L"], "-"),
             (Scheme::Bmes, _) => (["B", "S", "M", "E"], "_"),
             _ => (["B", "S", "I", "E"], "-"),
         };
-        let (letter, name) = (letters[label.role() as usize - 1], types[usize::from(label.kind)].as_ref());
+        let (letter, name) =
+            (letters[label.role() as usize - 1], types[usize::from(label.kind)].as_ref());
         if name.is_empty() { letter.into() } else { format!("{letter}{separator}{name}") }
     }
 

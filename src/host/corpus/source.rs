@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::builder::Builder;
 use super::{Corpus, Scheme, columns, parallel, utterances};
 use crate::host::prelude::*;
-use crate::host::read_text;
+use crate::host::{Encoding, read_text};
 
 /// How a corpus is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Source {
     pub path: PathBuf,
     /// Its layout.
     pub format: Option<Format>,
+    /// How its bytes are to be read.
+    pub encoding: Encoding,
     /// How its labels are spelled.
     pub scheme: Option<Scheme>,
     /// The column of words, counted from 0.
@@ -63,12 +65,12 @@ impl Source {
         let mut builder = Builder::default();
         let format = match (self.format, parallel::find(&self.path)) {
             (None | Some(Format::Parallel), Some(files)) => {
-                parallel::read(&files, &mut builder)?;
+                parallel::read(&files, self.encoding, &mut builder)?;
                 Format::Parallel
             }
             (Some(Format::Parallel), None) => return Err(Error::new("no seq.in and seq.out here")),
             (format, _) => {
-                let text = read_text(&self.path)?;
+                let text = read_text(&self.path, self.encoding)?;
                 builder.start_file(&self.path);
                 let format = format.unwrap_or_else(|| detect(&text));
                 match format {

@@ -16,9 +16,12 @@ pub enum Line {
 }
 
 /// Splits the lines of one file into a fixed number of cells.
+#[derive(Clone)]
 pub struct Table {
     /// Cells in each row.
     pub width: usize,
+    /// The first column numbers the tokens, as in CoNLL-U.
+    pub numbered: bool,
     tabs: bool,
     /// Last cells of rows that do not start with `#`.
     endings: IndexSet<String>,
@@ -41,14 +44,27 @@ impl Table {
             *widths.entry(row.split_ascii_whitespace().count()).or_default() += 1;
         }
         // Of two widths that are as common, the one that comes first wins.
-        let width = widths.iter().rev().max_by_key(|(_, rows)| **rows).map_or(1, |(width, _)| *width);
+        let width =
+            widths.iter().rev().max_by_key(|(_, rows)| **rows).map_or(1, |(width, _)| *width);
         let endings = rows.iter().filter_map(|row| row.split_ascii_whitespace().next_back());
-        Table {
+        let table = Table {
             width,
+            numbered: false,
             tabs: 2 * rows.iter().filter(|row| row.contains('\t')).count() > rows.len(),
             endings: endings.map(String::from).collect(),
             in_sentence: false,
-        }
+        };
+        Table { numbered: width > 2 && is_numbered(&table.sample(text)), ..table }
+    }
+
+    /// The cells of the sound rows at the start of `text`.
+    pub(super) fn sample<'t>(&self, text: &'t str) -> Vec<Vec<&'t str>> {
+        let mut table = self.clone();
+        let rows = text.lines().take(SAMPLE_LINES).filter_map(|line| {
+            let mut cells = Vec::new();
+            (table.read(0, line, &mut cells) == Ok(Line::Row)).then_some(cells)
+        });
+        rows.collect()
     }
 
     /// Reads the next line of the file, which is number `number`.
@@ -56,19 +72,32 @@ impl Table {
     /// # Errors
     ///
     /// If it is a row of another width.
-    pub fn read<'l>(&mut self, number: usize, line: &'l str, cells: &mut Vec<&'l str>) -> Result<Line> {
+    pub fn read<'l>(
+        &mut self,
+        number: usize,
+        line: &'l str,
+        cells: &mut Vec<&'l str>,
+    ) -> Result<Line> {
         let fits = self.split(line, cells);
         let kind = match line.trim_ascii() {
             "" => Line::Blank,
             text if text.starts_with("-DOCSTART-") => Line::Document,
-            text if text.starts_with('#') && !self.in_sentence && !(fits && self.is_token(text)) => {
-                if text.starts_with("# newdoc") { Line::Document } else { Line::Comment }
+            text if text.starts_with('#')
+                && !self.in_sentence
+                && !(fits && self.is_token(text)) =>
+            {
+                if text.starts_with("# newdoc") {
+                    Line::Document
+                } else {
+                    Line::Comment
+                }
             }
             _ if fits => Line::Row,
             text => {
                 let found = text.split_ascii_whitespace().count();
                 let s = if found == 1 { "" } else { "s" };
-                let cause = format!("this row has {found} column{s}, but the others have {}", self.width);
+                let cause =
+                    format!("this row has {found} column{s}, but the others have {}", self.width);
                 return Err(Error::at(number, cause));
             }
         };
@@ -98,4 +127,19 @@ impl Table {
             !line.starts_with("# ") || self.endings.contains(last)
         }
     }
+}
+
+/// Whether the first column counts up from 0 or 1, again and again.
+fn is_numbered(rows: &[Vec<&str>]) -> bool {
+    // One row cannot show that it counts.
+    if rows.len() < 2 {
+        return false;
+    }
+    let mut last = 0;
+    let mut plain = rows.iter().map(|row| row[0]).filter(|cell| {
+        !cell.split_once(['-', '.']).is_some_and(|(word, _)| word.parse::<usize>().is_ok())
+    });
+    plain.all(|cell| {
+        cell.parse().is_ok_and(|now: usize| std::mem::replace(&mut last, now) + 1 == now || now < 2)
+    })
 }

@@ -37,7 +37,11 @@ struct Slot<'a> {
 /// since their words would otherwise be taught as no slot at all.
 fn next_slot(line: &str) -> Result<(&str, Option<Slot<'_>>), &'static str> {
     let Some((before, rest)) = line.split_once('[') else {
-        return if line.contains(']') { Err("a `]` has no `[` before it") } else { Ok((line, None)) };
+        return if line.contains(']') {
+            Err("a `]` has no `[` before it")
+        } else {
+            Ok((line, None))
+        };
     };
     let (text, rest) = rest.split_once(']').ok_or("a `[` is never closed")?;
     if before.contains(']') || text.contains('[') {

@@ -1,8 +1,10 @@
 //! How well a model, or some predicted labels, match a corpus.
 
 mod scores;
+mod speller;
 
 pub use scores::{Counts, Measures, Scores};
+pub use speller::Speller;
 
 use super::corpus::{Corpus, Sentence, Span};
 use super::prelude::*;
@@ -58,7 +60,8 @@ pub fn evaluate(model: &Model, corpus: &Corpus) -> Result<Scores> {
 ///
 /// If the file cannot be read or is malformed.
 pub fn evaluate_predictions(source: &super::corpus::Source) -> Result<Scores> {
-    let width = super::corpus::table::Table::new(&super::read_text(&source.path)?).width;
+    let width =
+        super::corpus::table::Table::new(&super::read_text(&source.path, source.encoding)?).width;
     if width < 3 {
         let cause = "each row needs a token, its gold label and its predicted label";
         return Err(Error::new(cause).in_file(&source.path));

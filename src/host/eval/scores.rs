@@ -92,6 +92,10 @@ impl Scores {
             let each = self.types.values().map(|counts| measure(counts.measures()));
             each.fold(0.0, |sum, value| sum + value) / self.types.len().max(1) as f64
         };
-        Measures { precision: mean(|m| m.precision), recall: mean(|m| m.recall), f1: mean(|m| m.f1) }
+        Measures {
+            precision: mean(|m| m.precision),
+            recall: mean(|m| m.recall),
+            f1: mean(|m| m.f1),
+        }
     }
 }

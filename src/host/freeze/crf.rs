@@ -21,11 +21,14 @@ use crate::host::prelude::*;
 const UNDECIDED_LIMIT: u8 = 32;
 
 pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<u8>> {
-    let (labels, plan, weight_bytes) = (&blueprint.labels, &quantised.plan, quantised.weight_bytes());
-    let used = plan.families.iter().zip(&quantised.entries).filter(|(_, entries)| !entries.is_empty());
-    let mut used = Vec::from_iter(used.map(|(family, entries)| {
-        (family, entries, dimensions(blueprint, weight_bytes, entries))
-    }));
+    let (labels, plan, weight_bytes) =
+        (&blueprint.labels, &quantised.plan, quantised.weight_bytes());
+    let used =
+        plan.families.iter().zip(&quantised.entries).filter(|(_, entries)| !entries.is_empty());
+    let mut used =
+        Vec::from_iter(used.map(|(family, entries)| {
+            (family, entries, dimensions(blueprint, weight_bytes, entries))
+        }));
     // A vector load stalls behind single stores, so the tables that scatter come last.
     used.sort_by_key(|(family, _, size)| (family.kind, matches!(size.values, Values::Packed(_))));
 
@@ -63,7 +66,8 @@ pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<
         context_families: count(Kind::Context),
         pair_families: count(Kind::Pair),
     };
-    let rows = if quantised.wide { fixed_rows::<i32> } else { fixed_rows::<i16> }(labels, quantised);
+    let rows =
+        if quantised.wide { fixed_rows::<i32> } else { fixed_rows::<i16> }(labels, quantised);
     Ok([
         header.as_bytes(),
         labels.labels.as_bytes(),
@@ -116,7 +120,11 @@ fn skips(grid: Grid, first_row: usize, row: &[Entry]) -> impl Iterator<Item = (u
 }
 
 /// The size and layout of the table for `entries`.
-pub(super) fn dimensions(blueprint: &Blueprint, weight_bytes: usize, entries: &[Entry]) -> Dimensions {
+pub(super) fn dimensions(
+    blueprint: &Blueprint,
+    weight_bytes: usize,
+    entries: &[Entry],
+) -> Dimensions {
     let (grid, rows) = (Grid::new(blueprint.labels.len()), row_range(entries));
     let dense = rows.len() * grid.labels * weight_bytes;
     let (mut keys, mut packed) = (0, 0);
@@ -156,7 +164,8 @@ fn write_table(
             bytes.truncate(start);
             bytes.resize(start + dense, 0);
             for entry in row {
-                let cell = (usize::from(entry.row) - rows.start) * grid.labels + usize::from(entry.label);
+                let cell =
+                    (usize::from(entry.row) - rows.start) * grid.labels + usize::from(entry.label);
                 bytes[start + cell * weight_bytes..][..weight_bytes]
                     .copy_from_slice(&entry.weight.to_le_bytes()[..weight_bytes]);
             }
@@ -178,11 +187,16 @@ fn predecessors(labels: &LabelSet) -> Vec<[u8; 2]> {
 fn fixed_rows<S: Score>(labels: &LabelSet, quantised: &Quantised) -> Vec<u8> {
     let (grid, fixed) = (Grid::new(labels.len()), &quantised.fixed);
     let padded = |padding: i32, score: &dyn Fn(usize) -> i32| {
-        Vec::from_iter((0..grid.stride).map(|to| S::Stored::wrap(if to < grid.labels { score(to) } else { padding })))
+        Vec::from_iter(
+            (0..grid.stride)
+                .map(|to| S::Stored::wrap(if to < grid.labels { score(to) } else { padding })),
+        )
     };
     let legal = |from, to, weight| if labels.allows(from, to) { weight } else { S::FORBIDDEN };
     let mut rows = Vec::from_iter((0..grid.labels).map(|from| {
-        padded(S::FORBIDDEN, &|to| legal(Some(from), Some(to), fixed.transitions[from * grid.labels + to]))
+        padded(S::FORBIDDEN, &|to| {
+            legal(Some(from), Some(to), fixed.transitions[from * grid.labels + to])
+        })
     }));
     let ranges = Vec::from_iter(rows.iter().map(|row| open_range(row, labels.open_count())));
     rows.extend([

@@ -80,7 +80,8 @@ impl Blueprint {
             select::fit(self, &mut quantised, room);
             let model = self.write(&quantised)?;
             if model.len() <= budget {
-                Model::open(&model).map_err(|error| Error::new(format!("freezing failed: {error}")))?;
+                Model::open(&model)
+                    .map_err(|error| Error::new(format!("freezing failed: {error}")))?;
                 return Ok(model);
             }
             if room == 0 {
@@ -92,7 +93,9 @@ impl Blueprint {
     }
 
     fn write(&self, quantised: &Quantised) -> Result<Vec<u8>> {
-        let joined = |names: &mut dyn Iterator<Item = String>| String::from_iter(names.map(|name| name + "\0"));
+        let joined = |names: &mut dyn Iterator<Item = String>| {
+            String::from_iter(names.map(|name| name + "\0"))
+        };
         let labels = joined(&mut self.labels.types.iter().cloned());
         let token_labels = joined(&mut self.labels.names());
         let names = Names { labels: labels.as_bytes(), token_labels: token_labels.as_bytes() };
@@ -107,10 +110,11 @@ impl Blueprint {
 
 /// A model file with these sections, which are in order of kind.
 pub(crate) fn assemble(sections: &[(u16, Vec<u8>)]) -> Vec<u8> {
-    let directory = Vec::from_iter(sections.iter().map(|(kind, bytes)| Section {
-        kind: (*kind).into(),
-        len: (bytes.len() as u32).into(),
-    }));
+    let directory =
+        Vec::from_iter(sections.iter().map(|(kind, bytes)| Section {
+            kind: (*kind).into(),
+            len: (bytes.len() as u32).into(),
+        }));
     let contents: usize = sections.iter().map(|(_, bytes)| bytes.len()).sum();
     let len = size_of::<Header>() + directory.as_bytes().len() + contents + size_of::<u32>();
     let header = Header {

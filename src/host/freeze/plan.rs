@@ -24,7 +24,11 @@ pub(super) enum Target {
     Transitions,
     /// To this row of a family, or on from it for pairs. But keys that are made only of places
     /// outside the sentence go to an edge row, to spare their lookups.
-    Family { family: usize, row: usize, edges: Vec<(Key, usize)> },
+    Family {
+        family: usize,
+        row: usize,
+        edges: Vec<(Key, usize)>,
+    },
 }
 
 pub(super) struct Plan {
@@ -54,7 +58,8 @@ impl Plan {
             };
             let shifted = template.macros.iter().map(|&m| Macro { offset: m.offset - newest, ..m });
             let (family, _) = families.insert_full((kind, Vec::from_iter(shifted)));
-            let edges = if template.pairs { Vec::new() } else { edge_keys(template, ahead, behind) };
+            let edges =
+                if template.pairs { Vec::new() } else { edge_keys(template, ahead, behind) };
             Target::Family { family, row: (ahead - newest) as usize, edges }
         });
         Plan {

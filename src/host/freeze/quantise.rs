@@ -76,7 +76,11 @@ impl Quantised {
     }
 }
 
-fn distribute(plan: &Plan, labels: usize, weights: Vec<Weight>) -> (Fixed<f32>, Vec<Vec<Entry>>, Vec<u32>) {
+fn distribute(
+    plan: &Plan,
+    labels: usize,
+    weights: Vec<Weight>,
+) -> (Fixed<f32>, Vec<Vec<Entry>>, Vec<u32>) {
     let mut fixed = Fixed {
         transitions: vec![0.0; labels * labels],
         bias: vec![0.0; labels],
@@ -88,14 +92,24 @@ fn distribute(plan: &Plan, labels: usize, weights: Vec<Weight>) -> (Fixed<f32>, 
         *match &plan.targets[usize::from(template)] {
             Target::Bias => &mut fixed.bias[cell],
             Target::Transitions => &mut fixed.transitions[cell],
-            Target::Family { family, row, edges } => match edges.iter().find(|edge| edge.0 == key) {
-                Some((_, row)) => &mut fixed.edges[row * labels + cell],
-                None => {
-                    let (row, label) = ((row + cell / labels) as u8, (cell % labels) as u8);
-                    entries[*family].push(Entry { key, row, label, weight: 0, gain, parameter, value });
-                    continue;
+            Target::Family { family, row, edges } => {
+                match edges.iter().find(|edge| edge.0 == key) {
+                    Some((_, row)) => &mut fixed.edges[row * labels + cell],
+                    None => {
+                        let (row, label) = ((row + cell / labels) as u8, (cell % labels) as u8);
+                        entries[*family].push(Entry {
+                            key,
+                            row,
+                            label,
+                            weight: 0,
+                            gain,
+                            parameter,
+                            value,
+                        });
+                        continue;
+                    }
                 }
-            },
+            }
         } += value;
         parameters.push(parameter);
     }
@@ -124,7 +138,12 @@ pub(super) fn row_range(entries: &[Entry]) -> std::ops::Range<usize> {
 }
 
 /// The largest weight in any table, and the bound on one token's sum that `Model::open` will find.
-fn magnitudes(plan: &Plan, labels: usize, fixed: &Fixed<f32>, entries: &[Vec<Entry>]) -> (f32, f32) {
+fn magnitudes(
+    plan: &Plan,
+    labels: usize,
+    fixed: &Fixed<f32>,
+    entries: &[Vec<Entry>],
+) -> (f32, f32) {
     let most = |values: &[f32]| values.iter().fold(0.0, |most, value| value.abs().max(most));
     let (starts, ends) = fixed.edges.split_at(plan.behind * labels);
     let mut sum = most(&fixed.transitions) + most(&fixed.bias).max(most(starts)) + most(ends);

@@ -16,7 +16,11 @@ pub(super) fn fit(blueprint: &Blueprint, quantised: &mut Quantised, room: usize)
     let weight_bytes = quantised.weight_bytes();
     let size = |families: &[Vec<Entry>]| -> usize {
         let tables = families.iter().zip(&quantised.plan.families).filter(|(e, _)| !e.is_empty());
-        tables.map(|(e, family)| family.record_bytes() + dimensions(blueprint, weight_bytes, e).bytes()).sum()
+        tables
+            .map(|(e, family)| {
+                family.record_bytes() + dimensions(blueprint, weight_bytes, e).bytes()
+            })
+            .sum()
     };
     if size(&quantised.entries) <= room {
         return;
@@ -27,7 +31,8 @@ pub(super) fn fit(blueprint: &Blueprint, quantised: &mut Quantised, room: usize)
     let mut candidates = std::mem::take(&mut quantised.entries);
     while enough - too_low > 1 << 8 {
         let price = too_low.midpoint(enough);
-        let kept = candidates.iter().map(|family| worth(family, f32::from_bits(price), weight_bytes));
+        let kept =
+            candidates.iter().map(|family| worth(family, f32::from_bits(price), weight_bytes));
         let kept = Vec::from_iter(kept);
         if size(&kept) <= room {
             (enough, fitting) = (price, kept);
@@ -41,6 +46,7 @@ pub(super) fn fit(blueprint: &Blueprint, quantised: &mut Quantised, room: usize)
 fn worth(family: &[Entry], price: f32, weight_bytes: usize) -> Vec<Entry> {
     let cost = price * (1 + weight_bytes) as f32;
     let surplus = |row: &[Entry]| row.iter().map(|entry| (entry.gain - cost).max(0.0)).sum::<f32>();
-    let rows = family.chunk_by(|a, b| a.key == b.key).filter(|row| surplus(row) > price * KEY_BYTES);
+    let rows =
+        family.chunk_by(|a, b| a.key == b.key).filter(|row| surplus(row) > price * KEY_BYTES);
     rows.flatten().filter(|entry| entry.gain > cost).copied().collect()
 }

@@ -57,7 +57,9 @@ pub(crate) fn write(heap: &mut Vec<u8>, mut size: Dimensions, entries: &[(Key, &
     let (pilots, owners) = loop {
         match place(entries, &size) {
             Some(placed) => break placed,
-            None => (size.buckets, size.slots) = (size.buckets + size.buckets / 16 + 1, size.slots + 1),
+            None => {
+                (size.buckets, size.slots) = (size.buckets + size.buckets / 16 + 1, size.slots + 1)
+            }
         }
     };
     let pilots_at = heap.len();
@@ -107,7 +109,9 @@ fn place(entries: &[(Key, &[u8])], size: &Dimensions) -> Option<(Vec<u16>, Vec<O
         let slots = |pilot| members.iter().map(move |m| slot_of(m.0, pilot, size.slots as u32));
         let pilot = (0..=u16::MAX).find(|&pilot| {
             slots(pilot).fold(true, |free, slot| free & !taken[slot])
-                && slots(pilot).enumerate().all(|(at, slot)| slots(pilot).take(at).all(|s| s != slot))
+                && slots(pilot)
+                    .enumerate()
+                    .all(|(at, slot)| slots(pilot).take(at).all(|s| s != slot))
         })?;
         pilots[bucket(members[0].0)] = pilot;
         for (slot, &(_, entry)) in slots(pilot).zip(members) {

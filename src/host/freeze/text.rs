@@ -21,8 +21,12 @@ pub(crate) struct TextSettings {
 
 impl TextSettings {
     pub fn to_section(&self) -> Vec<u8> {
-        let narrow = |[a, b]: [char; 2]| Some([U16::new(a.try_into().ok()?), U16::new(b.try_into().ok()?)]);
-        let folds = self.folds.iter().filter_map(|(&from, &to)| Some(Fold { from: narrow(from)?, to: narrow(to)? }));
+        let narrow =
+            |[a, b]: [char; 2]| Some([U16::new(a.try_into().ok()?), U16::new(b.try_into().ok()?)]);
+        let folds = self
+            .folds
+            .iter()
+            .filter_map(|(&from, &to)| Some(Fold { from: narrow(from)?, to: narrow(to)? }));
         let folds = Vec::from_iter(folds);
         let header = Header {
             seed: self.seed.into(),

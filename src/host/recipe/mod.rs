@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::corpus::{Scheme, Source};
 use super::prelude::*;
-use super::read_text;
+use super::{Encoding, read_text};
 
 /// What to build a model from, and how.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -111,7 +111,7 @@ impl Recipe {
     ///
     /// If it cannot be read, has an unknown or ill-typed key, or names a variable that is not set.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
+        let text = read_text(path, Encoding::default())?;
         let mut recipe: Recipe = toml::from_str(&text).map_err(|error| {
             let before = &text[..error.span().map_or(0, |span| span.start)];
             Error::at(before.matches('\n').count() + 1, error.message()).in_file(path)

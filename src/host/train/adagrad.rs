@@ -2,9 +2,9 @@
 
 use multiversion::multiversion;
 
-use super::lanes::{Lanes, WIDTH, flat_mut, larger};
+use super::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
 use super::lattice::{Gradient, Handicap, Lattice};
-use super::problem::{NAMES_THE_WORD, Problem, RUNS, Uses};
+use super::problem::{ALWAYS_THERE, NAMES_THE_WORD, Problem, RUNS, Uses};
 use crate::host::prelude::*;
 use crate::host::tune;
 
@@ -88,7 +88,10 @@ impl<'p> AdaGrad<'p> {
                 for places in uses.marked(token, run).chunks(8) {
                     for (&place, draw) in places.iter().zip(self.random.u64(..).to_le_bytes()) {
                         self.places[len] = place;
-                        len += usize::from((draw >= feature_dropout) & (place & hidden == 0));
+                        len += usize::from(
+                            ((draw >= feature_dropout) | (place & ALWAYS_THERE != 0))
+                                & (place & hidden == 0),
+                        );
                     }
                 }
                 self.bounds.push(len as u32);
@@ -102,24 +105,40 @@ fn run_epoch(trainer: &mut AdaGrad) -> f64 {
     let (feature_dropout, word_dropout) = (tune("DROP", 0.15), tune("WDROP", 0.2));
     let handicap = Handicap { scale: 1.0 / (1.0 - feature_dropout), margin: tune("MARGIN", 2.0) };
     let sure = tune("SURE", 0.99);
-    let mut loss = 0.0;
+    // Updating the transitions costs as much as many tokens do, so their slopes are saved up.
+    let batch = 2 * trainer.problem.labels.len();
+    let (mut loss, mut waiting) = (0.0, 0);
+    trainer.lattice.load_transitions(&trainer.state.weights);
     for turn in 0..trainer.order.len() {
         let tokens = &trainer.problem.sentences[trainer.order[turn]];
         let gold = &trainer.problem.gold[tokens.clone()];
-        trainer.drop_out(trainer.problem.uses(tokens), gold.len(), (feature_dropout * 256.0) as u8, (word_dropout * 256.0) as u8);
+        trainer.drop_out(
+            trainer.problem.uses(tokens),
+            gold.len(),
+            (feature_dropout * 256.0) as u8,
+            (word_dropout * 256.0) as u8,
+        );
         let AdaGrad { lattice, state, places, bounds, .. } = trainer;
         let uses = Uses { places, bounds };
-        lattice.load_transitions(&state.weights);
         loss += lattice.run(&state.weights, uses, gold, handicap);
         lattice.differentiate(uses, gold, sure, state);
-        lattice.flush(state);
+        waiting += gold.len();
+        if waiting >= batch {
+            lattice.flush(state);
+            lattice.load_transitions(&state.weights);
+            waiting = 0;
+        }
     }
     loss
 }
 
 /// Returns the new weight, pull and norm.
 #[inline(always)]
-fn update(Settings { rate, l1, l2 }: Settings, [weight, pull, norm]: [f32; 3], slope: f32) -> [f32; 3] {
+fn update(
+    Settings { rate, l1, l2 }: Settings,
+    [weight, pull, norm]: [f32; 3],
+    slope: f32,
+) -> [f32; 3] {
     // weight = -shrink(pull, l1) / (norm / rate + 2 * l2), which with no penalty moves it by
     // -rate * slope / norm
     let new_norm = (norm * norm + slope * slope).sqrt();
@@ -131,20 +150,19 @@ fn update(Settings { rate, l1, l2 }: Settings, [weight, pull, norm]: [f32; 3], s
 impl Gradient for State {
     #[inline(always)]
     fn dense(&mut self, place: usize, slopes: &[Lanes]) {
-        let range = place..place + slopes.len();
-        let kept = self.pulls[range.clone()].iter_mut().zip(&mut self.norms[range.clone()]);
-        for ((weight, (pull, norm)), slope) in self.weights[range].iter_mut().zip(kept).zip(slopes) {
-            let (mut w, mut p, mut n) = (*weight, *pull, *norm);
-            for lane in 0..WIDTH {
-                [w.0[lane], p.0[lane], n.0[lane]] = update(self.settings, [w.0[lane], p.0[lane], n.0[lane]], slope.0[lane]);
-            }
-            (*weight, *pull, *norm) = (w, p, n);
+        let (range, settings) = (place..place + slopes.len(), self.settings);
+        let weights = flat_mut(&mut self.weights[range.clone()]).iter_mut().zip(flat(slopes));
+        let pulls = flat_mut(&mut self.pulls[range.clone()]);
+        let kept = pulls.iter_mut().zip(flat_mut(&mut self.norms[range]));
+        for ((weight, &slope), (pull, norm)) in weights.zip(kept) {
+            [*weight, *pull, *norm] = update(settings, [*weight, *pull, *norm], slope);
         }
     }
 
     #[inline(always)]
     fn sparse(&mut self, place: usize, slope: f32) {
-        let [weight, pull, norm] = [&mut self.weights, &mut self.pulls, &mut self.norms].map(|all| &mut flat_mut(all)[place]);
+        let [weight, pull, norm] = [&mut self.weights, &mut self.pulls, &mut self.norms]
+            .map(|all| &mut flat_mut(all)[place]);
         [*weight, *pull, *norm] = update(self.settings, [*weight, *pull, *norm], slope);
     }
 }

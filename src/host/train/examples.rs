@@ -22,20 +22,29 @@ pub(super) struct Examples<'c> {
 impl<'c> Examples<'c> {
     /// With a `scheme`, entities are labelled anew in it. Without, labels stay as written and any
     /// may follow any.
-    pub fn new(corpus: &'c Corpus, text: &Settings, columns: usize, scheme: Option<Scheme>) -> Result<Self> {
+    pub fn new(
+        corpus: &'c Corpus,
+        text: &Settings,
+        columns: usize,
+        scheme: Option<Scheme>,
+    ) -> Result<Self> {
         let (mut values, mut sentences) = (IndexSet::default(), Vec::new());
         let (mut cells, mut labels) = (vec![Vec::new(); columns], Vec::<Label>::new());
         for sentence in &corpus.sentences {
             let start = labels.len();
-            let mut push = |column: usize, cell| cells[column].push(values.insert_full(cell).0 as u32);
+            let mut push =
+                |column: usize, cell| cells[column].push(values.insert_full(cell).0 as u32);
             let (spans, len) = if text.keep_tokens() {
                 let numbered = (0..sentence.columns()).cycle().zip(sentence.cells());
-                numbered.filter(|(column, _)| *column < columns).for_each(|(column, cell)| push(column, cell));
+                numbered
+                    .filter(|(column, _)| *column < columns)
+                    .for_each(|(column, cell)| push(column, cell));
                 (sentence.spans(), sentence.len())
             } else {
                 split(sentence, text, |piece| push(0, piece))
             };
-            labels.extend(scheme.map_or_else(|| sentence.labels.clone(), |s| s.encode(&spans, len)));
+            labels
+                .extend(scheme.map_or_else(|| sentence.labels.clone(), |s| s.encode(&spans, len)));
             sentences.extend((len > 0).then_some(start..labels.len()));
         }
         if sentences.is_empty() {
@@ -49,7 +58,11 @@ impl<'c> Examples<'c> {
 }
 
 /// Gives each piece of each word to `push`. Returns the entities in pieces, and how many there are.
-fn split<'c>(sentence: &'c Sentence, text: &Settings, mut push: impl FnMut(&'c str)) -> (Vec<Span>, usize) {
+fn split<'c>(
+    sentence: &'c Sentence,
+    text: &Settings,
+    mut push: impl FnMut(&'c str),
+) -> (Vec<Span>, usize) {
     let (mut starts, mut count) = (vec![0], 0);
     for word in sentence.words() {
         for piece in pieces(word.as_bytes(), 0, text.elision()) {

@@ -25,9 +25,14 @@ pub(super) struct Dictionary {
     pub templates: Vec<(usize, Vec<u32>)>,
 }
 
-pub(super) fn extract(examples: &Examples, templates: &[Template], text: &Settings) -> Vec<Dictionary> {
+pub(super) fn extract(
+    examples: &Examples,
+    templates: &[Template],
+    text: &Settings,
+) -> Vec<Dictionary> {
     let views = BTreeSet::from_iter(templates.iter().flat_map(|t| &t.macros).map(|m| m.view));
-    let mut keys: HashMap<View, Vec<Key>> = views.into_iter().map(|view| (view, Vec::new())).collect();
+    let mut keys: HashMap<View, Vec<Key>> =
+        views.into_iter().map(|view| (view, Vec::new())).collect();
     let mut word = Word::new_zeroed();
     for value in &examples.values {
         word.load(text, value.as_bytes());
@@ -41,7 +46,8 @@ pub(super) fn extract(examples: &Examples, templates: &[Template], text: &Settin
     let groups = Vec::from_iter(sharing.into_values());
     let dictionary = |numbers: Vec<usize>| {
         let (pairs, mut counts) = (templates[numbers[0]].pairs, IndexMap::default());
-        let found = numbers.into_iter().map(|n| (n, look_up(examples, &templates[n], &keys, &mut counts)));
+        let found =
+            numbers.into_iter().map(|n| (n, look_up(examples, &templates[n], &keys, &mut counts)));
         Dictionary { templates: found.collect(), pairs, counts }
     };
     groups.into_par_iter().map(dictionary).collect()
@@ -53,7 +59,8 @@ fn look_up(
     keys: &HashMap<View, Vec<Key>>,
     counts: &mut IndexMap<Key, u32>,
 ) -> Vec<u32> {
-    let sources = template.macros.iter().map(|m| (&keys[&m.view], &examples.columns[m.view.column()]));
+    let sources =
+        template.macros.iter().map(|m| (&keys[&m.view], &examples.columns[m.view.column()]));
     let sources = Vec::from_iter(sources);
     let mut features = vec![NO_FEATURE; examples.gold.len()];
     for sentence in &examples.sentences {

@@ -1,7 +1,8 @@
 //! Forward-backward over one sentence, and the gradient of its loss.
 //!
 //! Scores are exponentiated once, and each token's forward row is rescaled to sum to one, which
-//! keeps logarithms out of the inner loops.
+//! keeps logarithms out of the inner loops. Those loops use no closures that the compiler might
+//! leave out of line, where they would lose the vector instructions chosen at run time.
 
 use super::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
 use super::problem::{Problem, Run, Uses};
@@ -51,11 +52,13 @@ impl<'p> Lattice<'p> {
         let (labels, row) = (problem.labels.len(), problem.row);
         let mask = |holds: &dyn Fn(usize) -> bool| {
             let mut lanes = vec![Lanes::ZERO; row];
-            (0..labels).for_each(|label| flat_mut(&mut lanes)[label] = f32::from(u8::from(holds(label))));
+            (0..labels)
+                .for_each(|label| flat_mut(&mut lanes)[label] = f32::from(u8::from(holds(label))));
             lanes
         };
         let rows = (0..labels).map(Some).chain([None]);
-        let mut legal = Vec::from_iter(rows.flat_map(|from| mask(&|to| problem.labels.allows(from, Some(to)))));
+        let mut legal =
+            Vec::from_iter(rows.flat_map(|from| mask(&|to| problem.labels.allows(from, Some(to)))));
         legal.extend(mask(&|from| problem.labels.allows(Some(from), None)));
         let matrix = || vec![Lanes::ZERO; labels * row];
         Self {
@@ -92,7 +95,8 @@ impl<'p> Lattice<'p> {
             rows.resize(rows.len().max(gold.len() * self.row), Lanes::ZERO);
         }
         self.inverse_sums.resize(gold.len() + 1, 0.0);
-        let gold_score = self.score_tokens(weights, uses, gold, handicap) + self.score_steps(weights, uses, gold);
+        let gold_score = self.score_tokens(weights, uses, gold, handicap)
+            + self.score_steps(weights, uses, gold);
         let log_partition = self.run_forward(gold.len());
         self.run_backward(gold.len());
         log_partition - gold_score
@@ -100,11 +104,23 @@ impl<'p> Lattice<'p> {
 
     /// Returns the score of the gold labels, each less its token's best.
     #[inline(always)]
-    fn score_tokens(&mut self, weights: &[Lanes], uses: Uses, gold: &[u8], handicap: Handicap) -> f64 {
+    fn score_tokens(
+        &mut self,
+        weights: &[Lanes],
+        uses: Uses,
+        gold: &[u8],
+        handicap: Handicap,
+    ) -> f64 {
         let mut gold_score = 0.0;
-        for (token, scores) in self.emissions.chunks_exact_mut(self.row).take(gold.len()).enumerate() {
+        for (token, scores) in
+            self.emissions.chunks_exact_mut(self.row).take(gold.len()).enumerate()
+        {
             for (at, score) in scores.iter_mut().enumerate() {
-                *score = uses.of(token, Run::Dense).fold(Lanes::ZERO, |sum, place| sum + weights[place + at]);
+                let mut sum = Lanes::ZERO;
+                for place in uses.of(token, Run::Dense) {
+                    sum = sum + weights[place + at];
+                }
+                *score = sum;
             }
             for place in uses.of(token, Run::Sparse) {
                 flat_mut(scores)[self.problem.cell(place)] += flat(weights)[place];
@@ -113,11 +129,14 @@ impl<'p> Lattice<'p> {
             let mut tops = Lanes::splat(f32::MIN);
             for (score, &real) in scores.iter_mut().zip(&self.real) {
                 *score = *score * Lanes::splat(handicap.scale);
-                tops = tops.zip(score.zip(real, |s, real| if real > 0.0 { s } else { f32::MIN }), larger);
+                tops = tops
+                    .zip(score.zip(real, |s, real| if real > 0.0 { s } else { f32::MIN }), larger);
             }
             let top = tops.fold(larger);
             gold_score += f64::from(flat(scores)[usize::from(gold[token])] - top);
-            scores.iter_mut().for_each(|score| *score = (*score - Lanes::splat(top)).exp());
+            for score in scores {
+                *score = (*score - Lanes::splat(top)).exp();
+            }
         }
         gold_score
     }
@@ -135,7 +154,7 @@ impl<'p> Lattice<'p> {
             }
             self.plain_transitions(weights);
             for place in uses.of(token, Run::DensePairs) {
-                self.scratch.iter_mut().zip(&weights[place..]).for_each(|(sum, &w)| *sum = *sum + w);
+                add_scaled(&mut self.scratch, 1.0, &weights[place..]);
             }
             for place in uses.of(token, Run::SparsePairs) {
                 flat_mut(&mut self.scratch)[self.problem.cell(place)] += flat(weights)[place];
@@ -152,7 +171,9 @@ impl<'p> Lattice<'p> {
     #[inline(always)]
     fn plain_transitions(&mut self, weights: &[Lanes]) {
         match self.problem.transitions {
-            Some(place) => self.scratch.copy_from_slice(&weights[place..place + self.labels * self.row]),
+            Some(place) => {
+                self.scratch.copy_from_slice(&weights[place..place + self.labels * self.row])
+            }
             None => self.scratch.fill(Lanes::ZERO),
         }
     }
@@ -165,7 +186,9 @@ impl<'p> Lattice<'p> {
         }
         let (stride, back) = (self.row * WIDTH, flat_mut(&mut self.steps_back[at..]));
         for (from, steps) in flat(steps).chunks_exact(stride).enumerate() {
-            back.chunks_exact_mut(stride).zip(&steps[..self.labels]).for_each(|(to, &step)| to[from] = step);
+            back.chunks_exact_mut(stride)
+                .zip(&steps[..self.labels])
+                .for_each(|(to, &step)| to[from] = step);
         }
     }
 
@@ -205,7 +228,9 @@ impl<'p> Lattice<'p> {
                     sums = sums + *now;
                 }
                 let sum = sums.sum();
-                now.iter_mut().for_each(|now| *now = *now * Lanes::splat(1.0 / sum));
+                for now in now {
+                    *now = *now * Lanes::splat(1.0 / sum);
+                }
                 sum
             };
             self.inverse_sums[token] = 1.0 / sum;
@@ -241,7 +266,13 @@ impl<'p> Lattice<'p> {
     /// Gives `gradient` the slopes of the sentence last run, but for the plain transitions, which
     /// wait for [`Lattice::flush`]. Tokens whose gold label is `sure` or likelier are passed over.
     #[inline(always)]
-    pub fn differentiate(&mut self, uses: Uses, gold: &[u8], sure: f32, gradient: &mut impl Gradient) {
+    pub fn differentiate(
+        &mut self,
+        uses: Uses,
+        gold: &[u8],
+        sure: f32,
+        gradient: &mut impl Gradient,
+    ) {
         // slope = marginal - 1 for the gold label or pair, and marginal for every other
         let (row, mut unsure_before) = (self.row, false);
         for (token, &label) in gold.iter().enumerate() {
@@ -259,17 +290,32 @@ impl<'p> Lattice<'p> {
     }
 
     #[inline(always)]
-    fn differentiate_step(&mut self, uses: Uses, gold: &[u8], token: usize, gradient: &mut impl Gradient) {
+    fn differentiate_step(
+        &mut self,
+        uses: Uses,
+        gold: &[u8],
+        token: usize,
+        gradient: &mut impl Gradient,
+    ) {
         // marginal[from][to] = forward[t-1][from] * step[from][to] * (what the backward pass left in emissions)
-        let (row, cell, has_pairs) = (self.row, self.gold_cell(gold, token), self.problem.has_pairs);
-        let (before, after) = (&self.forward[(token - 1) * row..], &self.emissions[token * row..][..row]);
+        let (row, cell, has_pairs) =
+            (self.row, self.gold_cell(gold, token), self.problem.has_pairs);
+        let (before, after) =
+            (&self.forward[(token - 1) * row..], &self.emissions[token * row..][..row]);
         for (sums, &before) in self.pair_sums.chunks_exact_mut(row).zip(flat(before)) {
-            sums.iter_mut().zip(after).for_each(|(sum, &after)| *sum = *sum + Lanes::splat(before) * after);
+            add_scaled(sums, before, after);
         }
         flat_mut(&mut self.pair_counts)[cell] += 1.0;
         if has_pairs {
             self.give_pairs(self.steps_at(token), gradient);
-            spread(self.problem, uses, token, [Run::DensePairs, Run::SparsePairs], &self.scratch, gradient);
+            spread(
+                self.problem,
+                uses,
+                token,
+                [Run::DensePairs, Run::SparsePairs],
+                &self.scratch,
+                gradient,
+            );
         }
     }
 
@@ -285,7 +331,9 @@ impl<'p> Lattice<'p> {
     #[inline(always)]
     fn give_pairs(&mut self, steps_at: usize, gradient: &mut impl Gradient) {
         let waiting = self.pair_sums.iter_mut().zip(&mut self.pair_counts);
-        for ((slope, (sum, count)), &step) in self.scratch.iter_mut().zip(waiting).zip(&self.steps[steps_at..]) {
+        for ((slope, (sum, count)), &step) in
+            self.scratch.iter_mut().zip(waiting).zip(&self.steps[steps_at..])
+        {
             *slope = std::mem::take(sum) * step - std::mem::take(count);
         }
         if let Some(place) = self.problem.transitions {
@@ -294,19 +342,31 @@ impl<'p> Lattice<'p> {
     }
 }
 
+#[inline(always)]
+fn add_scaled(sums: &mut [Lanes], factor: f32, terms: &[Lanes]) {
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        *sum = *sum + Lanes::splat(factor) * term;
+    }
+}
+
 /// `product = vector * matrix`, whose rows are as long as `product`.
 #[inline(always)]
 fn multiply(vector: &[f32], matrix: &[Lanes], product: &mut [Lanes]) {
     /// Keeps `N` vectors of the product in registers, and returns the rest.
     #[inline(always)]
-    fn part<'a, const N: usize>(vector: &[f32], matrix: &[Lanes], row: usize, rest: &'a mut [Lanes]) -> &'a mut [Lanes] {
+    fn part<'a, const N: usize>(
+        vector: &[f32],
+        matrix: &[Lanes],
+        row: usize,
+        rest: &'a mut [Lanes],
+    ) -> &'a mut [Lanes] {
         let done = row - rest.len();
         let (chunks, rest) = rest.as_chunks_mut::<N>();
         for (chunk, sums) in chunks.iter_mut().enumerate() {
             let mut totals = [Lanes::ZERO; N];
             for (from, &factor) in vector.iter().enumerate() {
                 let terms = &matrix[from * row + done + chunk * N..][..N];
-                (0..N).for_each(|at| totals[at] = totals[at] + Lanes::splat(factor) * terms[at]);
+                add_scaled(&mut totals, factor, terms);
             }
             *sums = totals;
         }
@@ -319,7 +379,14 @@ fn multiply(vector: &[f32], matrix: &[Lanes], product: &mut [Lanes]) {
 }
 
 #[inline(always)]
-fn spread(problem: &Problem, uses: Uses, token: usize, [dense, sparse]: [Run; 2], slopes: &[Lanes], gradient: &mut impl Gradient) {
+fn spread(
+    problem: &Problem,
+    uses: Uses,
+    token: usize,
+    [dense, sparse]: [Run; 2],
+    slopes: &[Lanes],
+    gradient: &mut impl Gradient,
+) {
     for place in uses.of(token, dense) {
         gradient.dense(place, slopes);
     }

@@ -73,14 +73,19 @@ impl<F: FnMut(&[Lanes], &mut [Lanes]) -> f64> Lbfgs<F> {
     pub fn iterate(&mut self) -> bool {
         let slope = self.choose_direction();
         let (mut point, mut gradient) = match self.past.len() {
-            MEMORY => self.past.pop_front().map(|oldest| (oldest.step, oldest.change)).unwrap_or_default(),
+            MEMORY => {
+                self.past.pop_front().map(|oldest| (oldest.step, oldest.change)).unwrap_or_default()
+            }
             _ => (self.point.clone(), self.gradient.clone()),
         };
         let Some(loss) = self.search(slope, &mut point, &mut gradient) else { return false };
         let mut step = std::mem::replace(&mut self.point, point);
         let mut change = std::mem::replace(&mut self.gradient, gradient);
-        let change_squared = sweep(&mut change, [&self.gradient], |old, [new]| (new - old, (new - old) * (new - old)));
-        let step_dot_change = sweep(&mut step, [&self.point, &change], |old, [new, y]| (new - old, (new - old) * y));
+        let change_squared = sweep(&mut change, [&self.gradient], |old, [new]| {
+            (new - old, (new - old) * (new - old))
+        });
+        let step_dot_change =
+            sweep(&mut step, [&self.point, &change], |old, [new, y]| (new - old, (new - old) * y));
         if step_dot_change > 0.0 {
             self.past.push_back(Past { step, change, step_dot_change, change_squared });
         }
@@ -115,7 +120,9 @@ impl<F: FnMut(&[Lanes], &mut [Lanes]) -> f64> Lbfgs<F> {
         for (age, Past { step, step_dot_change, .. }) in past.iter().enumerate() {
             let share = splat(shares[age] - dot / step_dot_change);
             let next = past.get(age + 1).map_or(step, |next| &next.change);
-            dot = sweep(direction, [step, next], |d, [s, next]| (d + share * s, (d + share * s) * next));
+            dot = sweep(direction, [step, next], |d, [s, next]| {
+                (d + share * s, (d + share * s) * next)
+            });
         }
         // With L1, no weight may move against its own steepest descent.
         sweep(direction, [point, gradient], |d, [x, g]| {
@@ -127,12 +134,14 @@ impl<F: FnMut(&[Lanes], &mut [Lanes]) -> f64> Lbfgs<F> {
 
     /// Backtracks along the direction to a point that is low enough, and returns its loss.
     fn search(&mut self, slope: f64, point: &mut [Lanes], gradient: &mut [Lanes]) -> Option<f64> {
-        let (l1, mut length) = (self.l1, if self.past.is_empty() { (-slope).sqrt().recip() } else { 1.0 });
+        let (l1, mut length) =
+            (self.l1, if self.past.is_empty() { (-slope).sqrt().recip() } else { 1.0 });
         for _ in (0..MAX_HALVINGS).take_while(|_| slope < 0.0) {
             let stride = Lanes::splat(length as f32);
             // With L1, a weight that would change sign stops at zero.
             let size = sweep(point, [&self.point, &self.direction], |_, [x, d]| {
-                let moved = (x + stride * d).zip(x, |new, old| if l1 > 0.0 && new * old < 0.0 { 0.0 } else { new });
+                let moved = (x + stride * d)
+                    .zip(x, |new, old| if l1 > 0.0 && new * old < 0.0 { 0.0 } else { new });
                 (moved, moved.map(f32::abs))
             });
             let loss = (self.smooth)(point, gradient) + f64::from(l1) * size;

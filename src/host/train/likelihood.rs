@@ -29,7 +29,8 @@ fn rounded(slope: f32) -> f64 {
 impl Gradient for Sums {
     #[inline(always)]
     fn dense(&mut self, place: usize, slopes: &[Lanes]) {
-        let (sums, _) = self.0[place * WIDTH..(place + slopes.len()) * WIDTH].as_chunks_mut::<WIDTH>();
+        let (sums, _) =
+            self.0[place * WIDTH..(place + slopes.len()) * WIDTH].as_chunks_mut::<WIDTH>();
         for (sums, slopes) in sums.iter_mut().zip(slopes) {
             let (old, slopes) = (*sums, *slopes);
             *sums = std::array::from_fn(|lane| old[lane] + rounded(slopes.0[lane]));
@@ -63,31 +64,44 @@ impl<'p> Likelihood<'p> {
                 Some((batch, problem.sentences.chunks(BATCH).nth(batch)?))
             };
             lattice.load_transitions(weights);
-            let run = |(batch, sentences)| (batch, run_batch(problem, lattice, weights, sentences, sums));
+            let run =
+                |(batch, sentences)| (batch, run_batch(problem, lattice, weights, sentences, sums));
             Vec::from_iter(std::iter::from_fn(claim).map(run))
         };
-        let mut losses: Vec<(usize, f64)> = self.workers.par_iter_mut().flat_map_iter(work).collect();
+        let mut losses: Vec<(usize, f64)> =
+            self.workers.par_iter_mut().flat_map_iter(work).collect();
         losses.sort_unstable_by_key(|(batch, _)| *batch);
         losses.iter().map(|(_, loss)| loss).sum::<f64>() + self.gather(weights, l2, gradient)
     }
 
     /// Moves the workers' sums into `gradient`, adds the penalty's, and returns the penalty.
     fn gather(&mut self, weights: &[Lanes], l2: f32, gradient: &mut [Lanes]) -> f64 {
-        let mut stretches = Vec::from_iter(gradient.chunks_mut(STRETCH).map(|part| (part, Vec::new())));
+        let mut stretches =
+            Vec::from_iter(gradient.chunks_mut(STRETCH).map(|part| (part, Vec::new())));
         for (_, Sums(sums)) in &mut self.workers {
-            stretches.iter_mut().zip(sums.chunks_mut(STRETCH * WIDTH)).for_each(|(s, part)| s.1.push(part));
+            stretches
+                .iter_mut()
+                .zip(sums.chunks_mut(STRETCH * WIDTH))
+                .for_each(|(s, part)| s.1.push(part));
         }
-        let add_up = |((gradient, mut parts), weights): ((&mut [Lanes], Vec<&mut [f64]>), &[Lanes])| {
-            let total = parts.swap_remove(0);
-            for part in parts {
-                total.iter_mut().zip(part).for_each(|(total, sum)| *total += std::mem::take(sum));
-            }
-            for ((slope, total), weight) in flat_mut(gradient).iter_mut().zip(total).zip(flat(weights)) {
-                *slope = std::mem::take(total) as f32 + 2.0 * l2 * weight;
-            }
-            f64::from(weights.iter().fold(Lanes::ZERO, |sum, &w| sum + w * w).sum())
-        };
-        let squares: Vec<f64> = stretches.into_par_iter().zip(weights.par_chunks(STRETCH)).map(add_up).collect();
+        let add_up =
+            |((gradient, mut parts), weights): ((&mut [Lanes], Vec<&mut [f64]>), &[Lanes])| {
+                let total = parts.swap_remove(0);
+                for part in parts {
+                    total
+                        .iter_mut()
+                        .zip(part)
+                        .for_each(|(total, sum)| *total += std::mem::take(sum));
+                }
+                for ((slope, total), weight) in
+                    flat_mut(gradient).iter_mut().zip(total).zip(flat(weights))
+                {
+                    *slope = std::mem::take(total) as f32 + 2.0 * l2 * weight;
+                }
+                f64::from(weights.iter().fold(Lanes::ZERO, |sum, &w| sum + w * w).sum())
+            };
+        let squares: Vec<f64> =
+            stretches.into_par_iter().zip(weights.par_chunks(STRETCH)).map(add_up).collect();
         f64::from(l2) * squares.iter().sum::<f64>()
     }
 }

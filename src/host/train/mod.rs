@@ -25,7 +25,7 @@ use super::freeze::{Blueprint, Goal, MAX_MODEL_BYTES};
 use super::prelude::*;
 use super::recipe::Algorithm;
 use super::template::Template;
-use super::{Notes, Recipe, language, read_text};
+use super::{Encoding, Notes, Recipe, language, read_text};
 use crate::text::flag;
 
 /// The size limit when a recipe gives none.
@@ -54,7 +54,12 @@ pub fn build(recipe: &Recipe, listener: Listener) -> Result<Built> {
 }
 
 /// As [`build`], on corpora that are in memory, in the current thread pool.
-pub(crate) fn train(recipe: &Recipe, corpus: &Corpus, dev: Option<&Corpus>, listener: Listener) -> Result<Built> {
+pub(crate) fn train(
+    recipe: &Recipe,
+    corpus: &Corpus,
+    dev: Option<&Corpus>,
+    listener: Listener,
+) -> Result<Built> {
     let (blueprint, problem) = prepare(recipe, corpus, listener)?;
     let budget = match recipe.max_size {
         Some(size) => usize::try_from(size.0).unwrap_or(usize::MAX).min(MAX_MODEL_BYTES),
@@ -83,7 +88,7 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
         return Err(Error::new("every token has the same label, so there is nothing to learn"));
     }
     let dictionaries = features::extract(&examples, &templates, &settings);
-    let thresholds = thresholds(recipe, labels.len());
+    let thresholds = thresholds(recipe, &dictionaries, labels.len());
     for dictionary in &dictionaries {
         note_surprises(dictionary, &templates, labels.len(), thresholds, listener);
     }
@@ -107,10 +112,11 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
 
 fn read_templates(recipe: &Recipe, columns: usize) -> Result<Vec<Template>> {
     let Some(path) = &recipe.template else { return Template::defaults() };
-    let checked = Template::parse_all(&read_text(path)?).and_then(|templates| {
-        templates.iter().try_for_each(|template| template.check_columns(columns))?;
-        Ok(templates)
-    });
+    let checked =
+        Template::parse_all(&read_text(path, Encoding::default())?).and_then(|templates| {
+            templates.iter().try_for_each(|template| template.check_columns(columns))?;
+            Ok(templates)
+        });
     checked.map_err(|error| error.in_file(path))
 }
 
@@ -133,7 +139,9 @@ fn text_settings(recipe: &Recipe, corpus: &Corpus, columns: usize) -> TextSettin
 fn train_scheme(recipe: &Recipe, corpus: &Corpus) -> Result<Option<Scheme>> {
     Ok(Some(match (recipe.train_scheme, corpus.scheme) {
         (None, _) if recipe.crfpp => return Ok(None),
-        (Some(_), _) if recipe.crfpp => return Err(Error::new("crfpp keeps labels as written, so it takes no train-scheme")),
+        (Some(_), _) if recipe.crfpp => {
+            return Err(Error::new("crfpp keeps labels as written, so it takes no train-scheme"));
+        }
         (Some(Scheme::Iob1 | Scheme::Bare | Scheme::Plain), _) => {
             return Err(Error::new("train-scheme must be iob2, bioes, bilou or bmes"));
         }
@@ -144,21 +152,41 @@ fn train_scheme(recipe: &Recipe, corpus: &Corpus) -> Result<Option<Scheme>> {
     }))
 }
 
-fn thresholds(recipe: &Recipe, labels: usize) -> Thresholds {
-    let min_count = recipe.training.min_count.unwrap_or(1);
-    let dense_count = match recipe.training.algorithm.unwrap_or_default() {
-        _ if recipe.crfpp => 1,
-        Algorithm::Adagrad => super::tune("DENSE", (labels as f32 / 4.0).max(2.0)) as u32,
-        Algorithm::Lbfgs => super::tune("DENSE", 20.0) as u32,
+fn thresholds(recipe: &Recipe, dictionaries: &[Dictionary], labels: usize) -> Thresholds {
+    // Dense features are more accurate. They cost memory, and L-BFGS sweeps over all of it.
+    let affordable = match recipe.training.algorithm.unwrap_or_default() {
+        _ if recipe.crfpp => usize::MAX,
+        Algorithm::Adagrad => super::tune("DENSE", 8e6) as usize,
+        Algorithm::Lbfgs => super::tune("DENSE", 3e5) as usize,
     };
-    Thresholds { min_count, dense_count: dense_count.max(min_count) }
+    let min_count = recipe.training.min_count.unwrap_or(1);
+    let mut thresholds = Thresholds {
+        min_count,
+        dense_count: min_count.max(if recipe.crfpp { 1 } else { super::tune("DMIN", 2.0) as u32 }),
+    };
+    let weights = |thresholds| {
+        dictionaries.iter().map(move |d| problem::dense_weights(d, labels, thresholds))
+    };
+    while weights(thresholds).sum::<usize>() > affordable {
+        thresholds.dense_count += thresholds.dense_count.div_ceil(4);
+    }
+    thresholds
 }
 
-fn note_surprises(dictionary: &Dictionary, templates: &[Template], labels: usize, thresholds: Thresholds, listener: Listener) {
-    let members = Vec::from_iter(dictionary.templates.iter().map(|(number, _)| &templates[*number]));
+fn note_surprises(
+    dictionary: &Dictionary,
+    templates: &[Template],
+    labels: usize,
+    thresholds: Thresholds,
+    listener: Listener,
+) {
+    let members =
+        Vec::from_iter(dictionary.templates.iter().map(|(number, _)| &templates[*number]));
     if let [first, second, ..] = members[..] {
         let (a, b) = (first.line, second.line);
-        listener(Event::Note(format!("the templates on lines {a} and {b} have one identifier, so they share their weights")));
+        listener(Event::Note(format!(
+            "the templates on lines {a} and {b} have one identifier, so they share their weights"
+        )));
     }
     let weights = problem::dense_weights(dictionary, labels, thresholds);
     if weights >= MANY_WEIGHTS {

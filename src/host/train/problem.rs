@@ -19,6 +19,8 @@ pub const MAX_PARAMETERS: usize = 1 << 28;
 
 /// Marks a use of a feature that tells which word the token is.
 pub(super) const NAMES_THE_WORD: u32 = 1 << 31;
+/// Marks a use of a feature that no new text will lack, such as a shape.
+pub(super) const ALWAYS_THERE: u32 = 1 << 30;
 
 /// A token's uses of parameters come in these runs. A dense use is the place of a feature's first
 /// vector; a sparse one is the place of a single weight.
@@ -48,7 +50,7 @@ impl<'a> Uses<'a> {
 
     #[inline(always)]
     pub fn of(self, token: usize, run: Run) -> impl Iterator<Item = usize> + Clone + 'a {
-        self.marked(token, run as usize).iter().map(|place| (place & !NAMES_THE_WORD) as usize)
+        self.marked(token, run as usize).iter().map(|place| (place & (ALWAYS_THERE - 1)) as usize)
     }
 }
 
@@ -93,7 +95,11 @@ pub(super) struct Problem {
 }
 
 /// How many weights the dense features of each dictionary have, before any is allocated.
-pub(super) fn dense_weights(dictionary: &Dictionary, labels: usize, thresholds: Thresholds) -> usize {
+pub(super) fn dense_weights(
+    dictionary: &Dictionary,
+    labels: usize,
+    thresholds: Thresholds,
+) -> usize {
     let dense = dictionary.counts.values().filter(|&&count| count >= thresholds.dense_count);
     dense.count() * if dictionary.pairs { labels * labels } else { labels }
 }
@@ -109,8 +115,19 @@ impl Problem {
         let row = labels.len().div_ceil(WIDTH);
         let (cells, places, bounds, groups) = Default::default();
         let (transitions, has_pairs, dense_len) = (None, false, 0);
-        let mut problem =
-            Problem { labels, row, sentences, gold, transitions, has_pairs, dense_len, cells, places, bounds, groups };
+        let mut problem = Problem {
+            labels,
+            row,
+            sentences,
+            gold,
+            transitions,
+            has_pairs,
+            dense_len,
+            cells,
+            places,
+            bounds,
+            groups,
+        };
         for dictionary in &dictionaries {
             problem.place_dense(dictionary, templates, thresholds)?;
         }
@@ -121,7 +138,12 @@ impl Problem {
         Ok(problem)
     }
 
-    fn place_dense(&mut self, dictionary: &Dictionary, templates: &[Template], thresholds: Thresholds) -> Result<()> {
+    fn place_dense(
+        &mut self,
+        dictionary: &Dictionary,
+        templates: &[Template],
+        thresholds: Thresholds,
+    ) -> Result<()> {
         let (pairs, first) = (dictionary.pairs, &templates[dictionary.templates[0].0]);
         let width = self.row * WIDTH * if pairs { self.labels.len() } else { 1 };
         let mut features = Vec::with_capacity(dictionary.counts.len());
@@ -131,7 +153,9 @@ impl Problem {
             features.push(Feature { key, count, start: self.dense_len as u32, len: len as u32 });
             self.dense_len += len;
             if self.dense_len > MAX_PARAMETERS {
-                let cause = format!("over {MAX_PARAMETERS} weights to train; raise --min-count, or drop `{first}`");
+                let cause = format!(
+                    "over {MAX_PARAMETERS} weights to train; raise --min-count, or drop `{first}`"
+                );
                 return Err(Error::new(cause));
             }
         }
@@ -145,7 +169,8 @@ impl Problem {
         let mut seen: Vec<(u32, u16)> = Vec::new();
         for (_, numbers) in &dictionary.templates {
             for (token, &number) in numbers.iter().enumerate() {
-                if features.get(number as usize).is_some_and(|f| f.len == 0 && f.count >= min_count) {
+                if features.get(number as usize).is_some_and(|f| f.len == 0 && f.count >= min_count)
+                {
                     let previous = if dictionary.pairs { self.gold[token - 1].into() } else { 0 };
                     seen.push((number, (previous * stride + usize::from(self.gold[token])) as u16));
                 }
@@ -155,7 +180,8 @@ impl Problem {
         seen.dedup();
         for cells in seen.chunk_by(|a, b| a.0 == b.0) {
             let feature = &mut features[cells[0].0 as usize];
-            (feature.start, feature.len) = ((self.dense_len + self.cells.len()) as u32, cells.len() as u32);
+            (feature.start, feature.len) =
+                ((self.dense_len + self.cells.len()) as u32, cells.len() as u32);
             self.cells.extend(cells.iter().map(|(_, cell)| cell));
         }
     }
@@ -166,9 +192,16 @@ impl Problem {
             for (number, features) in &dictionary.templates {
                 let template = &templates[*number];
                 if template.pairs && template.macros.is_empty() && self.transitions.is_none() {
-                    self.transitions = group.features.first().map(|bare| bare.start as usize / WIDTH);
+                    self.transitions =
+                        group.features.first().map(|bare| bare.start as usize / WIDTH);
                 } else {
-                    let mark = if template.names_the_word() { NAMES_THE_WORD } else { 0 };
+                    let mark = if template.names_the_word() {
+                        NAMES_THE_WORD
+                    } else if (group.features.len() as f32) < crate::host::tune("KEEP", 0.0) {
+                        ALWAYS_THERE
+                    } else {
+                        0
+                    };
                     columns[usize::from(template.pairs)].push((&group.features, features, mark));
                 }
             }
@@ -178,7 +211,9 @@ impl Problem {
         let mut sparse = Vec::new();
         for token in 0..self.gold.len() {
             for templates in &columns {
-                for &(features, numbers, mark) in templates.iter().filter(|t| t.1[token] != NO_FEATURE) {
+                for &(features, numbers, mark) in
+                    templates.iter().filter(|t| t.1[token] != NO_FEATURE)
+                {
                     let Feature { start, len, .. } = features[numbers[token] as usize];
                     if len > 0 && (start as usize) < self.dense_len {
                         self.places.push((start / WIDTH as u32) | mark);
@@ -223,8 +258,16 @@ impl Problem {
             for &Feature { key, count, start, len } in &group.features {
                 let places = start as usize..(start + len) as usize;
                 for place in places.filter(|&place| values[place].abs() > resolution) {
-                    let cell = if place < self.dense_len { place - start as usize } else { self.cell(place) };
-                    let cell = if group.pairs { cell / stride * self.labels.len() + cell % stride } else { cell };
+                    let cell = if place < self.dense_len {
+                        place - start as usize
+                    } else {
+                        self.cell(place)
+                    };
+                    let cell = if group.pairs {
+                        cell / stride * self.labels.len() + cell % stride
+                    } else {
+                        cell
+                    };
                     let value = values[place];
                     let gain = value * value * (count as f32).powf(power);
                     weights.extend(group.templates.iter().map(|&template| Weight {

@@ -43,7 +43,17 @@ impl<'a> Schedule<'a> {
         listener: Listener<'a>,
     ) -> Self {
         let options = &recipe.training;
-        Self { options, blueprint, problem, budget, dev, listener, iterations: 0, loss: 0.0, best: None }
+        Self {
+            options,
+            blueprint,
+            problem,
+            budget,
+            dev,
+            listener,
+            iterations: 0,
+            loss: 0.0,
+            best: None,
+        }
     }
 
     pub fn run(mut self) -> Result<Built> {
@@ -74,13 +84,20 @@ impl<'a> Schedule<'a> {
         };
         let limit = self.options.iterations.unwrap_or(tune("EPOCHS", 15.0) as usize);
         let mut trainer = AdaGrad::new(self.problem, settings, self.options.seed.unwrap_or(1));
-        for _ in 0..limit {
+        let mut mean = vec![Lanes::ZERO; self.problem.vectors()];
+        for epoch in 0..limit {
             let loss = trainer.epoch();
+            let share = Lanes::splat(
+                1.0 / (epoch.saturating_sub((limit as f32 * tune("AVG", 1.0)) as usize) + 1) as f32,
+            );
+            mean.iter_mut()
+                .zip(trainer.weights())
+                .for_each(|(mean, &now)| *mean = *mean + (now - *mean) * share);
             if !self.record(limit, loss, Some(trainer.weights()))? {
                 return Ok((Vec::new(), Stop::NoGainOnDev));
             }
         }
-        Ok((trainer.weights().to_vec(), Stop::Limit))
+        Ok((mean, Stop::Limit))
     }
 
     fn run_lbfgs(&mut self) -> Result<(Vec<Lanes>, Stop)> {
@@ -89,13 +106,15 @@ impl<'a> Schedule<'a> {
         let limit = self.options.iterations.unwrap_or(LBFGS_ITERATIONS);
         let tolerance = self.options.tolerance.unwrap_or(1e-4);
         let mut likelihood = Likelihood::new(self.problem);
-        let smooth = |weights: &[Lanes], gradient: &mut [Lanes]| likelihood.evaluate(weights, l2, gradient);
+        let smooth =
+            |weights: &[Lanes], gradient: &mut [Lanes]| likelihood.evaluate(weights, l2, gradient);
         let mut optimiser = Lbfgs::new(self.problem.vectors(), l1, smooth);
         let mut small_changes = 0;
         let stop = loop {
             let before = optimiser.loss;
             let moved = optimiser.iterate();
-            small_changes = if before - optimiser.loss < tolerance * before { small_changes + 1 } else { 0 };
+            small_changes =
+                if before - optimiser.loss < tolerance * before { small_changes + 1 } else { 0 };
             let converged = !moved || small_changes == 3;
             let number = self.iterations + 1;
             let measured = converged || number == limit || number.is_multiple_of(LBFGS_DEV_PERIOD);
@@ -125,7 +144,8 @@ impl<'a> Schedule<'a> {
     }
 
     fn weights(&self, parameters: &[Lanes]) -> Vec<Weight> {
-        let resolution = if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { tune("RES", 0.005) };
+        let resolution =
+            if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { tune("RES", 0.005) };
         self.problem.weights(parameters, resolution)
     }
 
@@ -134,9 +154,14 @@ impl<'a> Schedule<'a> {
     }
 
     fn report(&self, dev: &Corpus, parameters: &[Lanes], model: &[u8]) -> Result<DevReport> {
-        let faithful = Blueprint { goal: Goal::Fidelity, wide_scores: true, ..self.blueprint.clone() };
+        let faithful =
+            Blueprint { goal: Goal::Fidelity, wide_scores: true, ..self.blueprint.clone() };
         let unpruned = faithful.freeze(self.weights(parameters), MAX_MODEL_BYTES)?;
-        Ok(DevReport { unpruned_f1: f1_of(&unpruned, dev)?, unpruned_bytes: unpruned.len(), f1: f1_of(model, dev)? })
+        Ok(DevReport {
+            unpruned_f1: f1_of(&unpruned, dev)?,
+            unpruned_bytes: unpruned.len(),
+            f1: f1_of(model, dev)?,
+        })
     }
 }
 

@@ -1,0 +1,326 @@
+/* nerlet: finds names in text, with no heap. Generated from src/ffi by cbindgen; do not edit.
+ *
+ * Ownership. The library allocates and frees nothing. The model's bytes must outlive the
+ * nerlet_model; the nerlet_model and the workspace must outlive the tagger; text and tokens must
+ * outlive the nerlet_next() calls that read them. None may move or change meanwhile.
+ *
+ * Threads. Any number of threads may share an open model. A tagger serves one call at a time.
+ * There are no locks, so an interrupt handler may use a tagger of its own.
+ *
+ * Arguments. Nothing needs alignment beyond that of its own type. A pointer that comes with a
+ * length may be NULL when the length is zero. Buffers must not overlap. Outputs are written only
+ * on success, unless a function says otherwise.
+ */
+
+#ifndef NERLET_H
+#define NERLET_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Define NERLET_DLL when linking to a Windows DLL. */
+#if defined(_WIN32) && defined(NERLET_DLL)
+#define NERLET_API __declspec(dllimport)
+#else
+#define NERLET_API
+#endif
+
+/**
+ * The major version of this interface in the high half, and the minor in the low half.
+ */
+#define NERLET_ABI_VERSION 65536
+
+/**
+ * For nerlet_options.flags: a single newline ends a sentence.
+ */
+#define NERLET_LINES 1
+
+/**
+ * In nerlet_entity.flags: the entity had to be decided or cut to keep memory bounded, so the
+ * sentence's best labelling as a whole might differ.
+ */
+#define NERLET_ENTITY_FORCED 1
+
+/**
+ * A tagger. It lies inside its workspace, so there is nothing to free.
+ */
+typedef struct nerlet_tagger nerlet_tagger;
+
+/**
+ * NERLET_OK, or why a call failed. Numbers are never reused, and an unknown one is a failure.
+ */
+typedef int32_t nerlet_status;
+
+/**
+ * An open model. The caller provides the room; the contents are private. A zeroed one is closed.
+ */
+typedef struct nerlet_model {
+    uint64_t private_[64];
+} nerlet_model;
+
+/**
+ * Facts about a model.
+ */
+typedef struct nerlet_info {
+    /**
+     * Set this to sizeof(nerlet_info) first.
+     */
+    uint32_t size;
+    /**
+     * The length of the model.
+     */
+    uint32_t model_bytes;
+    /**
+     * How many kinds of entity it finds.
+     */
+    uint32_t label_count;
+    /**
+     * How many labels nerlet_label_tokens() can give.
+     */
+    uint32_t token_label_count;
+    /**
+     * How many columns each token must have. With 1, it can tag raw text.
+     */
+    uint32_t columns;
+} nerlet_info;
+
+/**
+ * How a tagger reads text. Wherever one is taken, NULL means the defaults.
+ */
+typedef struct nerlet_options {
+    /**
+     * sizeof(nerlet_options).
+     */
+    uint32_t size;
+    /**
+     * NERLET_LINES, or 0.
+     */
+    uint32_t flags;
+} nerlet_options;
+
+/**
+ * One column of one of the caller's tokens. It needs no terminating zero.
+ */
+typedef struct nerlet_cell {
+    /**
+     * Its bytes.
+     */
+    const char *text;
+    /**
+     * How many.
+     */
+    size_t len;
+} nerlet_cell;
+
+/**
+ * A name in the text.
+ */
+typedef struct nerlet_entity {
+    /**
+     * Its first byte in the caller's text, or its first token if the caller gave tokens.
+     */
+    uint64_t start;
+    /**
+     * One past its last.
+     */
+    uint64_t end;
+    /**
+     * Its type, for nerlet_model_label().
+     */
+    uint16_t label;
+    /**
+     * NERLET_ENTITY_FORCED, or 0.
+     */
+    uint16_t flags;
+} nerlet_entity;
+
+/**
+ * Success.
+ */
+#define NERLET_OK 0
+
+/**
+ * A pointer that may not be NULL was.
+ */
+#define NERLET_ERR_NULL 1
+
+/**
+ * An unknown flag or label, a wrong `size` field, or counts that do not agree.
+ */
+#define NERLET_ERR_ARGUMENT 2
+
+/**
+ * The model is zeroed or failed to open, or the tagger did not come from nerlet_tagger_init().
+ */
+#define NERLET_ERR_NOT_OPEN 3
+
+/**
+ * The bytes do not start as a model does.
+ */
+#define NERLET_ERR_NOT_A_MODEL 10
+
+/**
+ * The model is in a format that this release does not know.
+ */
+#define NERLET_ERR_MODEL_VERSION 11
+
+/**
+ * The end of the model is missing.
+ */
+#define NERLET_ERR_MODEL_TRUNCATED 12
+
+/**
+ * Some bytes have changed since the model was written.
+ */
+#define NERLET_ERR_MODEL_CHECKSUM 13
+
+/**
+ * The checksum matches, but the contents break the format's rules.
+ */
+#define NERLET_ERR_MODEL_CORRUPT 14
+
+/**
+ * The model needs a part that this build leaves out.
+ */
+#define NERLET_ERR_MODEL_UNSUPPORTED 15
+
+/**
+ * The workspace is smaller than nerlet_workspace_size() says.
+ */
+#define NERLET_ERR_WORKSPACE_SMALL 20
+
+/**
+ * The model reads more input columns than were given. Raw text has one.
+ */
+#define NERLET_ERR_COLUMNS 21
+
+/**
+ * A chunk was fed before nerlet_next() had given all entities of the one before.
+ */
+#define NERLET_ERR_UNREAD 22
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The NERLET_ABI_VERSION that the library was built with. A program works with any library of
+ * the same major version whose minor version is no lower.
+ */
+NERLET_API uint32_t nerlet_abi_version(void);
+
+/**
+ * The library's release, such as "1.2.3".
+ */
+NERLET_API const char *nerlet_version(void);
+
+/**
+ * Checks `len` bytes, in linear time, and uses them where they lie: in flash, in a mapping or in
+ * an array, at any address. After a failure the model is closed. There is nothing to free.
+ */
+NERLET_API
+nerlet_status nerlet_model_open(struct nerlet_model *model,
+                                const void *bytes,
+                                size_t len);
+
+/**
+ * Fills `info`, whose `size` must be set.
+ */
+NERLET_API
+nerlet_status nerlet_model_info(const struct nerlet_model *model,
+                                struct nerlet_info *info);
+
+/**
+ * The name of an entity's label, such as "LOC". It lies in the model's bytes.
+ */
+NERLET_API
+nerlet_status nerlet_model_label(const struct nerlet_model *model,
+                                 uint16_t label,
+                                 const char **name);
+
+/**
+ * The name of a label from nerlet_label_tokens(), such as "B-LOC".
+ */
+NERLET_API
+nerlet_status nerlet_model_token_label(const struct nerlet_model *model,
+                                       uint16_t label,
+                                       const char **name);
+
+/**
+ * The number that entities called `name` have as their label. NERLET_ERR_ARGUMENT if none is.
+ */
+NERLET_API
+nerlet_status nerlet_model_find_label(const struct nerlet_model *model,
+                                      const char *name,
+                                      size_t len,
+                                      uint16_t *label);
+
+/**
+ * A sentence in English for any status. Never NULL.
+ */
+NERLET_API const char *nerlet_status_message(nerlet_status status);
+
+/**
+ * The smallest workspace for a model. It is the same on every target and at any address, and
+ * `nerlet inspect` prints it.
+ */
+NERLET_API
+nerlet_status nerlet_workspace_size(const struct nerlet_model *model,
+                                    const struct nerlet_options *options,
+                                    size_t *bytes);
+
+/**
+ * Sets a tagger up in `workspace`, whatever that holds. Bytes beyond nerlet_workspace_size()
+ * become a cache of words, which makes tagging several times faster, up to about a megabyte, and
+ * never changes a result.
+ */
+NERLET_API
+nerlet_status nerlet_tagger_init(const struct nerlet_model *model,
+                                 const struct nerlet_options *options,
+                                 void *workspace,
+                                 size_t bytes,
+                                 struct nerlet_tagger **tagger);
+
+/**
+ * Starts on a whole text, abandoning any other input. Read its entities with nerlet_next().
+ * Any bytes will do; those that are not UTF-8 are never part of an entity.
+ */
+NERLET_API nerlet_status nerlet_tag(struct nerlet_tagger *tagger, const char *text, size_t len);
+
+/**
+ * Starts on one sentence that the caller has split. `cells` holds each token's `columns` in
+ * turn, the word first. The entities from nerlet_next() then count tokens, not bytes.
+ */
+NERLET_API
+nerlet_status nerlet_tag_tokens(struct nerlet_tagger *tagger,
+                                const struct nerlet_cell *cells,
+                                size_t token_count,
+                                size_t columns);
+
+/**
+ * As nerlet_tag_tokens(), but at once writes a label for each token, which
+ * nerlet_model_token_label() names.
+ */
+NERLET_API
+nerlet_status nerlet_label_tokens(struct nerlet_tagger *tagger,
+                                  const struct nerlet_cell *cells,
+                                  size_t token_count,
+                                  size_t columns,
+                                  uint16_t *labels);
+
+/**
+ * Writes up to `capacity` more entities, in order, and how many to `count`. Fewer than
+ * `capacity` means that the input is used up. `capacity` must be at least 1. After a failure
+ * `count` is zero.
+ */
+NERLET_API
+nerlet_status nerlet_next(struct nerlet_tagger *tagger,
+                          struct nerlet_entity *entities,
+                          size_t capacity,
+                          size_t *count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* NERLET_H */

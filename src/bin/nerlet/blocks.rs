@@ -1,0 +1,222 @@
+//! Streams an input through several threads in constant memory, and keeps the output in order.
+//!
+//! The input is cut into runs that can be worked on apart. Each run goes to one worker, a block at
+//! a time, so even an input with nowhere to cut needs no more memory.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+
+use anyhow::{Context, Result};
+use nerlet::host::{Encoding, Error, TextReader, eval};
+use nerlet::{Model, Options, Tagger};
+
+/// More threads than this would wait for the one that reads.
+const MAX_THREADS: usize = 12;
+/// A run is not ended before it has this many bytes, so that each is worth a hand-over.
+const MIN_RUN_BYTES: usize = 1 << 15;
+/// How far before the end of a block a place to cut is looked for.
+const CUT_SEARCH_BYTES: usize = 1 << 12;
+/// Blocks that may wait for a worker, and results for the writer.
+const BACKLOG: usize = 3;
+
+/// The flags of every command that reads text.
+#[derive(clap::Args)]
+pub struct InputOptions {
+    /// Files to read [default: standard input, which - also names].
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// A single newline ends a sentence.
+    #[arg(long)]
+    pub lines: bool,
+    /// The input's encoding, such as windows-1252, or `bytes` to pass over what is not UTF-8
+    /// [default: UTF-8, or UTF-16 after a byte-order mark].
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// Threads to use on a large input [default: all cores].
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+}
+
+/// Some text of a run.
+pub struct Block {
+    pub text: Vec<u8>,
+    /// Where it starts in the input.
+    pub offset: u64,
+    pub line: usize,
+    pub ends_run: bool,
+}
+
+/// What is done with an input. Each thread has a clone.
+pub trait Work: Clone + Send {
+    /// A place in `text` where one run may end and the next start.
+    fn find_cut(&self, text: &[u8]) -> Option<usize>;
+
+    fn process(
+        &mut self,
+        tagger: &mut Tagger,
+        block: Block,
+        output: &mut Vec<u8>,
+    ) -> Result<(), Error>;
+}
+
+/// What a block came to: the output up to any error, and that error.
+type Outcome = (Vec<u8>, Result<(), Error>);
+
+impl InputOptions {
+    pub fn tagging(&self) -> Options {
+        let mut options = Options::default();
+        options.lines = self.lines;
+        options
+    }
+
+    /// Runs the work for each input on it, and writes the results to standard output.
+    pub fn run<W: Work>(
+        &self,
+        model: &Model,
+        options: Options,
+        work_for: impl Fn(&Path) -> W,
+    ) -> Result<()> {
+        let standard_input = [PathBuf::from("-")];
+        for path in if self.files.is_empty() { &standard_input } else { &self.files[..] } {
+            let (source, name): (Box<dyn Read>, &Path) = if path == &standard_input[0] {
+                (Box::new(io::stdin().lock()), Path::new("standard input"))
+            } else {
+                (Box::new(File::open(path).with_context(|| path.display().to_string())?), path)
+            };
+            let reader = TextReader::new(source, self.encoding.unwrap_or_default());
+            let cores = thread::available_parallelism().map_or(1, usize::from);
+            let threads = self.threads.map_or(cores, usize::from).min(MAX_THREADS);
+            stream(reader, threads, &work_for(path), (model, options)).map_err(|error| {
+                error.downcast::<Error>().map_or_else(|other| other, |e| e.in_file(name).into())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn stream(
+    reader: TextReader<impl Read>,
+    threads: usize,
+    work: &impl Work,
+    tagging: (&Model, Options),
+) -> Result<()> {
+    thread::scope(|scope| {
+        let (inboxes, outboxes): (Vec<_>, Vec<_>) = (0..threads)
+            .map(|_| {
+                let ((to_worker, blocks), (results, from_worker)) =
+                    (sync_channel(BACKLOG), sync_channel(BACKLOG));
+                let work = work.clone();
+                scope.spawn(move || serve(work, tagging, &blocks, &results));
+                (to_worker, from_worker)
+            })
+            .unzip();
+        let (turns, order) = sync_channel(threads * BACKLOG);
+        let writer = scope.spawn(move || write_in_order(&order, &outboxes));
+        let read = deal(reader, work, threads, |worker, block| {
+            inboxes[worker].send(block).is_ok() && turns.send(worker).is_ok()
+        });
+        drop((inboxes, turns));
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok(read?)
+    })
+}
+
+/// Cuts the input into blocks and `send`s each to a worker, for as long as that succeeds.
+fn deal(
+    mut reader: TextReader<impl Read>,
+    work: &impl Work,
+    threads: usize,
+    send: impl Fn(usize, Block) -> bool,
+) -> Result<(), Error> {
+    let (mut worker, mut offset, mut run_bytes) = (0, 0, 0);
+    loop {
+        let (mut text, line) = (Vec::new(), reader.line());
+        let more = reader.read(&mut text)?;
+        let (len, search_from) = (text.len(), text.len().saturating_sub(CUT_SEARCH_BYTES));
+        run_bytes += len;
+        let worth_cutting = threads > 1 && run_bytes >= MIN_RUN_BYTES;
+        let cut = worth_cutting.then(|| work.find_cut(&text[search_from..])).flatten();
+        let rest = cut.map(|cut| text.split_off(search_from + cut));
+        if !send(worker, Block { text, offset, line, ends_run: rest.is_some() || !more }) || !more {
+            return Ok(());
+        }
+        offset += len as u64;
+        if let Some(text) = rest {
+            (worker, run_bytes) = ((worker + 1) % threads, text.len());
+            let line = reader.line().saturating_sub(memchr::memchr_iter(b'\n', &text).count());
+            if !send(
+                worker,
+                Block { offset: offset - text.len() as u64, text, line, ends_run: false },
+            ) {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn serve(
+    mut work: impl Work,
+    (model, options): (&Model, Options),
+    blocks: &Receiver<Block>,
+    results: &SyncSender<Outcome>,
+) {
+    // A small input never reaches most workers, which then need no workspace.
+    let Ok(first) = blocks.recv() else { return };
+    let mut workspace = eval::workspace(model, options);
+    let mut tagger = Tagger::new(model, options, &mut workspace);
+    for block in std::iter::once(first).chain(blocks) {
+        let mut output = Vec::with_capacity(block.text.len());
+        let outcome = match &mut tagger {
+            Ok(tagger) => work.process(tagger, block, &mut output),
+            Err(error) => Err((*error).into()),
+        };
+        if results.send((output, outcome)).is_err() {
+            return;
+        }
+    }
+}
+
+fn write_in_order(order: &Receiver<usize>, outboxes: &[Receiver<Outcome>]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    for worker in order {
+        let (output, outcome) = outboxes[worker].recv()?;
+        stdout.write_all(&output)?;
+        stdout.flush()?;
+        outcome?;
+    }
+    Ok(())
+}
+
+/// The longest line of a column file or of JSON Lines.
+const MAX_LINE_BYTES: usize = 1 << 28;
+
+/// Puts lines that blocks have cut together again.
+#[derive(Clone, Default)]
+pub struct Lines(Vec<u8>);
+
+impl Lines {
+    /// The lines that `block` completes. The first of them is number `block.line`.
+    pub fn complete(&mut self, block: &Block) -> Result<String, Error> {
+        let last_newline = memchr::memrchr(b'\n', &block.text).map(|at| at + 1);
+        let end = if block.ends_run { Some(block.text.len()) } else { last_newline };
+        let (whole, rest) = block.text.split_at(end.unwrap_or(0));
+        let mut lines = if end.is_some() { std::mem::take(&mut self.0) } else { Vec::new() };
+        lines.extend_from_slice(whole);
+        self.0.extend_from_slice(rest);
+        if self.0.len() > MAX_LINE_BYTES {
+            return Err(Error::at(
+                block.line,
+                format!("this line is longer than {MAX_LINE_BYTES} bytes"),
+            ));
+        }
+        if block.line == 1 && lines.starts_with("\u{feff}".as_bytes()) {
+            lines.drain(..3);
+        }
+        String::from_utf8(lines)
+            .map_err(|_| Error::at(block.line, "lines from here on are not all UTF-8"))
+    }
+}

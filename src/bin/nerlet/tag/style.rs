@@ -1,0 +1,138 @@
+//! The ways in which tagged text is shown.
+
+use std::borrow::Cow;
+
+use anstyle::AnsiColor;
+use nerlet::Entity;
+use serde::Serialize;
+
+use crate::terminal::harmless;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// The text, with its entities highlighted.
+    Pretty,
+    /// One JSON object for each entity.
+    Jsonl,
+    /// The text, with tags such as <LOC>Bari</LOC>.
+    Inline,
+    /// A web page.
+    Html,
+}
+
+impl Format {
+    /// What comes before all text, and after it.
+    pub fn frame(self) -> (&'static str, &'static str) {
+        match self {
+            Format::Html => (include_str!("page.html").trim_end(), "</main>\n"),
+            _ => ("", ""),
+        }
+    }
+}
+
+/// An entity as JSON.
+#[derive(Serialize)]
+pub struct Record<'a> {
+    start: u64,
+    end: u64,
+    label: &'a str,
+    text: Cow<'a, str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    forced: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(entity: Entity, labels: &[&'a str], text: &'a [u8]) -> Self {
+        let Entity { start, end, label, forced, .. } = entity;
+        Self {
+            start,
+            end,
+            label: labels[usize::from(label)],
+            text: String::from_utf8_lossy(text),
+            forced,
+            file: None,
+        }
+    }
+}
+
+const COLOURS: [AnsiColor; 6] = [
+    AnsiColor::Green,
+    AnsiColor::Blue,
+    AnsiColor::Magenta,
+    AnsiColor::Yellow,
+    AnsiColor::Cyan,
+    AnsiColor::Red,
+];
+
+#[derive(Clone)]
+pub struct Style<'a> {
+    format: Format,
+    labels: &'a [&'a str],
+    /// For each label, what goes before and after its entities.
+    marks: Vec<(String, String)>,
+    /// Named in each record, when there are several.
+    file: Option<String>,
+    terminal: bool,
+}
+
+impl<'a> Style<'a> {
+    pub fn new(
+        format: Format,
+        labels: &'a [&'a str],
+        file: Option<String>,
+        terminal: bool,
+    ) -> Self {
+        let coloured =
+            anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        let marks = labels.iter().enumerate().map(|(number, label)| {
+            let (label, colour) = (harmless(label), number % COLOURS.len());
+            let (name, tag) =
+                (COLOURS[colour].on_default().bold(), COLOURS[colour].on_default().invert());
+            match format {
+                Format::Pretty if coloured => {
+                    (name.to_string(), format!("{name:#} {tag}{label}{tag:#}"))
+                }
+                Format::Pretty => ("[".into(), format!("]({label})")),
+                Format::Inline | Format::Jsonl => (format!("<{label}>"), format!("</{label}>")),
+                Format::Html => (
+                    format!("<mark class=c{colour}>"),
+                    format!("<small>{}</small></mark>", html_escape::encode_text(&label)),
+                ),
+            }
+        });
+        Self { format, labels, marks: marks.collect(), file, terminal }
+    }
+
+    /// Writes text that is no entity.
+    pub fn plain(&self, text: &[u8], output: &mut Vec<u8>) {
+        match self.format {
+            Format::Jsonl => {}
+            Format::Inline if !self.terminal => output.extend_from_slice(text),
+            Format::Inline | Format::Pretty => {
+                output.extend(harmless(&String::from_utf8_lossy(text)).bytes())
+            }
+            Format::Html => output.extend(
+                html_escape::encode_text(&harmless(&String::from_utf8_lossy(text))).bytes(),
+            ),
+        }
+    }
+
+    pub fn entity(&self, entity: Entity, text: &[u8], output: &mut Vec<u8>) {
+        if self.format == Format::Jsonl {
+            let record =
+                Record { file: self.file.as_deref(), ..Record::new(entity, self.labels, text) };
+            return write_json_line(&record, output);
+        }
+        let (before, after) = &self.marks[usize::from(entity.label)];
+        output.extend_from_slice(before.as_bytes());
+        self.plain(text, output);
+        output.extend_from_slice(after.as_bytes());
+    }
+}
+
+pub fn write_json_line(value: &impl Serialize, output: &mut Vec<u8>) {
+    serde_json::to_writer(&mut *output, value).expect("these types are always JSON");
+    output.push(b'\n');
+}

@@ -1,0 +1,216 @@
+//! Tokens, sentences and keys, on the cases that other taggers have got wrong.
+
+use std::prelude::rust_2024::*;
+
+use zerocopy::FromZeros;
+
+use super::class::Char;
+use super::word::{Form, Part, Word};
+use super::*;
+use crate::host::corpus::Corpus;
+use crate::host::freeze::text::TextSettings;
+use crate::wire::Key;
+
+fn section(language: &str) -> Vec<u8> {
+    let mut text = TextSettings::default();
+    crate::host::language::adapt(&mut text, &Corpus::default(), Some(language));
+    text.to_section()
+}
+
+/// Tokens joined by `|`, and sentences by ` // `.
+fn split(language: &str, lines: bool, text: impl AsRef<[u8]>) -> String {
+    let (section, text) = (section(language), text.as_ref());
+    let (mut tokenizer, mut at, mut sentences) = (Tokenizer::new(lines), 0, vec![Vec::new()]);
+    loop {
+        match tokenizer.step(
+            &TextSettings::open(&section),
+            &mut Word::new_zeroed(),
+            text,
+            &mut at,
+            true,
+        ) {
+            Step::Token(p) => sentences
+                .last_mut()
+                .unwrap()
+                .push(String::from_utf8_lossy(&text[p.start..][..p.len])),
+            Step::SentenceEnd => sentences.push(Vec::new()),
+            Step::Starved => break,
+        }
+    }
+    assert_eq!(sentences.pop(), Some(Vec::new()), "the last sentence must be ended");
+    Vec::from_iter(sentences.iter().map(|tokens| tokens.join("|"))).join(" // ")
+}
+
+fn key(language: &str, token: &str, form: Form, part: Part) -> Key {
+    let mut word = Word::new_zeroed();
+    word.load(&TextSettings::open(&section(language)), token.as_bytes());
+    word.key(0, form, part)
+}
+
+#[test]
+fn tokens_and_sentences() {
+    for (language, text, expected) in [
+        ("en", "", ""),
+        ("en", "John's U.S.-based B52, at 12:30.", "John|'|s|U|.|S|.|-|based|B52|,|at|12:30|."),
+        (
+            "en",
+            "He left. She stayed! \"Why?\" He knew...",
+            "He|left|. // She|stayed|! // \"|Why|?|\" // He|knew|...",
+        ),
+        (
+            "en",
+            "Mr. J. Smith met Mrs. Jones. see example.Org",
+            "Mr|.|J|.|Smith|met|Mrs|.|Jones|.|see|example|.|Org",
+        ),
+        ("en", "New\nYork\r\nCity\r\n \r\nBari\r\rRoma", "New|York|City // Bari // Roma"),
+        ("en", "\u{feff}co\u{ad}operate\u{200e} a\u{200b}b 👍🏽!", "co\u{ad}operate|a|b|👍🏽|!"),
+        ("zh", "他在北京。我在Tokyo 2020年", "他|在|北|京|。 // 我|在|Tokyo|2020|年"),
+        ("th", "ที่ไทย", "ที่|ไ|ท|ย"),
+        ("hi", "नई दिल्ली। भारत", "नई|दिल्ली|। // भारत"),
+        ("ur", "لاہور،کراچی۔", "لاہور|،|کراچی|۔"),
+        ("ur", "3،4 1.21 پاکستان", "3|،|4|1.21|پاکستان"),
+        ("ur", "کل25لوگ کل۲۵لوگ کل٢٥لوگ", "کل|25|لوگ|کل|۲۵|لوگ|کل|٢٥|لوگ"),
+        ("ur", "یہ شہر ہے جو بڑا ہے۔ کیا تم آئے؟", "یہ|شہر|ہے|جو|بڑا|ہے|۔ // کیا|تم|آئے|؟"),
+        (
+            "it",
+            "Vado all’Aquila, l'«isola», l' Italia",
+            "Vado|all’|Aquila|,|l'|«|isola|»|,|l'|Italia",
+        ),
+        ("it", "un po' di nebbia sul 'Po' e l'Arno", "un|po'|di|nebbia|sul|'|Po|'|e|l'|Arno"),
+        (
+            "it",
+            "Il dott. Rossi paga 1.250,50 a S.Marco",
+            "Il|dott|.|Rossi|paga|1.250,50|a|S|.|Marco",
+        ),
+    ] {
+        assert_eq!(split(language, false, text), expected);
+    }
+}
+
+#[test]
+fn newlines_gaps_long_runs_and_invalid_bytes() {
+    assert_eq!(split("en", true, "New\nYork\r\nCity"), "New // York // City");
+    assert_eq!(split("en", false, format!("a{}b", " ".repeat(MAX_GAP_BYTES))), "a|b");
+    assert_eq!(split("en", false, format!("a{}b", " ".repeat(MAX_GAP_BYTES + 1))), "a // b");
+    assert_eq!(split("en", false, "é".repeat(33)), format!("{}|é", "é".repeat(32)));
+    assert_eq!(
+        split("en", false, b"Bogot\xe1 \xed\xa0\x80x"),
+        "Bogot|\u{fffd}|\u{fffd}\u{fffd}\u{fffd}|x"
+    );
+}
+
+#[test]
+fn the_fast_scan_of_ascii_letters_agrees_with_the_classes() {
+    for byte in 0..128u8 {
+        for at in 0..18 {
+            let mut text = *b"abcdefghijklmnopqr                ";
+            text[at] = byte;
+            let slow =
+                pieces(&text, 0, false).map(|p| String::from_utf8_lossy(&text[p.start..][..p.len]));
+            assert_eq!(
+                split("en", false, text).replace(" // ", "|"),
+                Vec::from_iter(slow).join("|")
+            );
+        }
+    }
+}
+
+#[test]
+fn decoding_agrees_with_core() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..200_000 {
+        let bytes = [
+            random.u8(0xbe..),
+            random.u8(0x7e..0xc2),
+            random.u8(0x7e..0xc2),
+            random.u8(0x7e..0xc2),
+        ];
+        let expected = bytes.utf8_chunks().next().unwrap().valid().chars().next();
+        let found = Char::at(&bytes, 0).filter(|c| c.class != Class::Invalid);
+        assert_eq!(
+            found.map(|c| (c.code, c.len.into())),
+            expected.map(|c| (c.into(), c.len_utf8()))
+        );
+    }
+}
+
+#[test]
+fn spellings_of_one_word_share_a_key() {
+    for (language, form, spellings) in [
+        ("it", Form::Cased, &["Forlì", "Forli\u{300}", "For\u{ad}lì"][..]),
+        ("it", Form::Lower, &["forlì", "FORLÌ", "FORLI\u{300}"]),
+        ("it", Form::Cased, &["d'", "d’", "dʼ", "d`", "d´"]),
+        ("ru", Form::Lower, &["москва", "МОСКВА"]),
+        ("ur", Form::Cased, &["کراچی", "كراچي", "کَراچـی", "ﻛﺮﺍﭼﯽ", "کرا\u{200c}چی"]),
+        ("ur", Form::Cased, &["آئی", "\u{627}\u{653}\u{6cc}\u{654}ی", "آ\u{64a}\u{654}ی"]),
+        ("ur", Form::Cased, &["25", "۲۵", "٢٥"]),
+        ("ur", Form::Cased, &["لا", "\u{fefb}"]),
+    ] {
+        for (spelling, part) in spellings
+            .iter()
+            .flat_map(|s| [Part::Whole, Part::Prefix(1), Part::Suffix(2)].map(|p| (s, p)))
+        {
+            assert_eq!(
+                key(language, spelling, form, part),
+                key(language, spellings[0], form, part),
+                "{spelling}"
+            );
+        }
+    }
+    for (language, a, b) in
+        [("ur", "آم", "ام"), ("ur", "بھر", "بہر"), ("ur", "ہے", "ہی"), ("it", "dà", "da")]
+    {
+        assert_ne!(
+            key(language, a, Form::Lower, Part::Whole),
+            key(language, b, Form::Lower, Part::Whole)
+        );
+    }
+}
+
+#[test]
+fn affixes_count_characters() {
+    let whole = |token| key("ru", token, Form::Cased, Part::Whole);
+    assert_eq!(key("ru", "Москва", Form::Cased, Part::Prefix(2)), whole("Мо"));
+    assert_eq!(key("ru", "Москва", Form::Cased, Part::Suffix(3)), whole("ква"));
+    assert_eq!(key("ru", "Да", Form::Cased, Part::Suffix(3)), whole("Да"));
+    assert_eq!(key("ru", "Да5x", Form::Lower, Part::Suffix(2)), whole("5x"));
+}
+
+/// A change here would silently spoil every model. docs/model-format.md lists the same keys.
+#[test]
+fn keys_are_pinned() {
+    let hex = |key: Key| format!("{:08x}{:08x}", key.high, key.low);
+    let of = |text: &str| Key::of(1, &[text.as_bytes(), &[0xff; 8]].concat(), 0, text.len());
+    let keys = [
+        of(""),
+        of("Bari"),
+        of("Reggio Emilia"),
+        Key::of_number(1, 0x58_7878),
+        Key::outside(-1),
+        of("a").then(of("b")),
+    ];
+    assert_eq!(
+        keys.map(hex),
+        [
+            "9907f5425d11ca8b",
+            "abeede20752ed3ea",
+            "5896f9a67c835814",
+            "bc82bd1525dc0f1a",
+            "28a047f8fb6ed97a",
+            "89e06a73bb13374c"
+        ]
+    );
+}
+
+#[test]
+fn the_tables_fit_in_five_kibibytes() {
+    use tables::*;
+    let sizes = [
+        size_of_val(&ASCII),
+        size_of_val(&PLANE),
+        size_of_val(&PAGES),
+        size_of_val(&BLOCKS),
+        size_of_val(&CASES),
+    ];
+    assert!(sizes.iter().sum::<usize>() <= 5 * 1024);
+}

@@ -23,7 +23,9 @@ fn check_layout<S: Score>(crf: &Crf) -> Option<()> {
     require(header.history.is_power_of_two())?;
     // Positive and finite.
     require((1..0x7f80_0000).contains(&header.scale.get()))?;
-    require(crf.views.is_sorted() && crf.views.iter().all(|view| view.kind <= View::COLUMN))?;
+    require(
+        crf.views.iter().is_sorted() && crf.views.iter().all(|view| view.kind <= View::COLUMN),
+    )?;
     require(crf.atoms.iter().all(|at| at.view < header.view_count && at.back < header.history))?;
     let (mut end, mut index) = (0, 0);
     for family in crf.families() {

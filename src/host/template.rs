@@ -93,11 +93,12 @@ impl Template {
 
     /// Whether this tells which word the token itself is.
     pub fn names_the_word(&self) -> bool {
-        self.macros.iter().any(|m| {
-            m.offset == 0
-                && (m.view.kind & !View::LOWER == View::WORD
-                    || (m.view.reads_word() && m.view.argument as f32 >= super::tune("WAFF", 99.0)))
-        })
+        self.macros.iter().any(|m| m.offset == 0 && m.view.kind & !View::LOWER == View::WORD)
+    }
+
+    /// Whether this reads only what every text has in common, and so is never missed in new text.
+    pub fn is_universal(&self) -> bool {
+        self.macros.iter().all(|m| m.view.kind == View::SHAPE) && self.macros.len() <= 1
     }
 
     /// The key at token `at` of `len`, given the key of each macro that lies in the sentence.

@@ -12,8 +12,17 @@ pub(crate) const MAGIC: [u8; 8] = *b"\x89NERLET\n";
 
 /// Sixteen tables check a megabyte in well under a millisecond; a microcontroller gets one.
 const CRC_TABLES: usize = if cfg!(target_pointer_width = "64") { 16 } else { 1 };
-pub(crate) static CRC: crc::Crc<u32, crc::Table<CRC_TABLES>> =
+static CRC: crc::Crc<u32, crc::Table<CRC_TABLES>> =
     crc::Crc::<u32, crc::Table<CRC_TABLES>>::new(&crc::CRC_32_ISO_HDLC);
+
+/// The four bytes that follow `body` in a file.
+pub(crate) fn checksum(body: &[u8]) -> [u8; 4] {
+    // In pieces of a known length, the compiler can see that no index is out of bounds.
+    let (mut digest, (whole, rest)) = (CRC.digest(), body.as_chunks::<CRC_TABLES>());
+    whole.iter().for_each(|piece| digest.update(piece));
+    rest.iter().for_each(|&byte| digest.update(&[byte]));
+    digest.finalize().to_le_bytes()
+}
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
@@ -62,8 +71,8 @@ impl<'m> File<'m> {
             return Err(ModelError::Version(header.version.get()));
         }
         let bytes = bytes.get(..header.len.get() as usize).ok_or(ModelError::Truncated)?;
-        let (body, checksum) = bytes.split_last_chunk().ok_or(ModelError::Corrupt)?;
-        if CRC.checksum(body) != u32::from_le_bytes(*checksum) {
+        let (body, stored) = bytes.split_last_chunk().ok_or(ModelError::Corrupt)?;
+        if checksum(body) != *stored {
             return Err(ModelError::Checksum);
         }
         let directory = Self::directory(body).ok_or(ModelError::Corrupt)?;

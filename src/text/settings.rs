@@ -58,7 +58,7 @@ impl<'m> Settings<'m> {
         let valid = header.flags & !flag::KNOWN == 0
             && reader.0.is_empty()
             && folds.is_sorted_by(|a, b| a.order() < b.order())
-            && abbreviations.is_sorted();
+            && abbreviations.iter().is_sorted();
         valid.then_some(Self { seed: header.seed.get(), flags: header.flags, folds, abbreviations })
     }
 

@@ -15,7 +15,7 @@ use super::labels::LabelSet;
 use super::prelude::*;
 use super::template::Template;
 use crate::model::Names;
-use crate::model::file::{CRC, Header, MAGIC, Section};
+use crate::model::file::{Header, MAGIC, Section, checksum};
 use crate::wire::Key;
 use crate::{FORMAT_VERSION, Model};
 
@@ -125,6 +125,6 @@ pub(crate) fn assemble(sections: &[(u16, Vec<u8>)]) -> Vec<u8> {
     };
     let mut file = [header.as_bytes(), directory.as_bytes()].concat();
     sections.iter().for_each(|(_, bytes)| file.extend(bytes));
-    file.extend(CRC.checksum(&file).to_le_bytes());
+    file.extend(checksum(&file));
     file
 }

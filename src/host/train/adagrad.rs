@@ -6,7 +6,17 @@ use super::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
 use super::lattice::{Gradient, Handicap, Lattice};
 use super::problem::{ALWAYS_THERE, NAMES_THE_WORD, Problem, RUNS, Uses};
 use crate::host::prelude::*;
-use crate::host::tune;
+
+/// The share of features that are left out each time, so that none is relied on alone.
+const FEATURE_DROPOUT: f32 = 0.1;
+/// The share of tokens that are treated as words never seen.
+const WORD_DROPOUT: f32 = 0.15;
+/// By how much the right label should win.
+const MARGIN: f32 = 3.0;
+/// A token whose right label is this likely, margin and all, teaches nothing more.
+const SURE: f32 = 0.99;
+/// Keeps a weight's first step small when its slope is.
+const FIRST_NORM: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
@@ -42,7 +52,7 @@ const FROZEN: f32 = 1e15;
 impl<'p> AdaGrad<'p> {
     pub fn new(problem: &'p Problem, settings: Settings, seed: u32) -> Self {
         let filled = |value| vec![Lanes::splat(value); problem.vectors()];
-        let norms = filled(tune("NORM", 0.1));
+        let norms = filled(FIRST_NORM);
         Self {
             problem,
             lattice: Lattice::new(problem),
@@ -77,7 +87,9 @@ impl<'p> AdaGrad<'p> {
 
     /// Copies `uses`, but for the features that are dropped this time.
     #[inline(always)]
-    fn drop_out(&mut self, uses: Uses, tokens: usize, feature_dropout: u8, word_dropout: u8) {
+    fn drop_out(&mut self, uses: Uses, tokens: usize) {
+        let [feature_dropout, word_dropout] =
+            [FEATURE_DROPOUT, WORD_DROPOUT].map(|share| (share * 256.0) as u8);
         self.places.resize((uses.bounds[tokens * RUNS] - uses.bounds[0]) as usize, 0);
         self.bounds.clear();
         self.bounds.push(0);
@@ -102,9 +114,8 @@ impl<'p> AdaGrad<'p> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn run_epoch(trainer: &mut AdaGrad) -> f64 {
-    let (feature_dropout, word_dropout) = (tune("DROP", 0.15), tune("WDROP", 0.2));
-    let handicap = Handicap { scale: 1.0 / (1.0 - feature_dropout), margin: tune("MARGIN", 2.0) };
-    let sure = tune("SURE", 0.99);
+    let handicap = Handicap { scale: 1.0 / (1.0 - FEATURE_DROPOUT), margin: MARGIN };
+
     // Updating the transitions costs as much as many tokens do, so their slopes are saved up.
     let batch = 2 * trainer.problem.labels.len();
     let (mut loss, mut waiting) = (0.0, 0);
@@ -112,16 +123,11 @@ fn run_epoch(trainer: &mut AdaGrad) -> f64 {
     for turn in 0..trainer.order.len() {
         let tokens = &trainer.problem.sentences[trainer.order[turn]];
         let gold = &trainer.problem.gold[tokens.clone()];
-        trainer.drop_out(
-            trainer.problem.uses(tokens),
-            gold.len(),
-            (feature_dropout * 256.0) as u8,
-            (word_dropout * 256.0) as u8,
-        );
+        trainer.drop_out(trainer.problem.uses(tokens), gold.len());
         let AdaGrad { lattice, state, places, bounds, .. } = trainer;
         let uses = Uses { places, bounds };
         loss += lattice.run(&state.weights, uses, gold, handicap);
-        lattice.differentiate(uses, gold, sure, state);
+        lattice.differentiate(uses, gold, SURE, state);
         waiting += gold.len();
         if waiting >= batch {
             lattice.flush(state);

@@ -160,10 +160,7 @@ fn thresholds(recipe: &Recipe, dictionaries: &[Dictionary], labels: usize) -> Th
         Algorithm::Lbfgs => super::tune("DENSE", 3e5) as usize,
     };
     let min_count = recipe.training.min_count.unwrap_or(1);
-    let mut thresholds = Thresholds {
-        min_count,
-        dense_count: min_count.max(if recipe.crfpp { 1 } else { super::tune("DMIN", 2.0) as u32 }),
-    };
+    let mut thresholds = Thresholds { min_count, dense_count: min_count.max(1) };
     let weights = |thresholds| {
         dictionaries.iter().map(move |d| problem::dense_weights(d, labels, thresholds))
     };

@@ -197,7 +197,7 @@ impl Problem {
                 } else {
                     let mark = if template.names_the_word() {
                         NAMES_THE_WORD
-                    } else if (group.features.len() as f32) < crate::host::tune("KEEP", 0.0) {
+                    } else if template.is_universal() {
                         ALWAYS_THERE
                     } else {
                         0

@@ -88,7 +88,7 @@ impl<'a> Schedule<'a> {
         for epoch in 0..limit {
             let loss = trainer.epoch();
             let share = Lanes::splat(
-                1.0 / (epoch.saturating_sub((limit as f32 * tune("AVG", 1.0)) as usize) + 1) as f32,
+                1.0 / (epoch.saturating_sub((limit as f32 * 0.3) as usize) + 1) as f32,
             );
             mean.iter_mut()
                 .zip(trainer.weights())
@@ -145,7 +145,7 @@ impl<'a> Schedule<'a> {
 
     fn weights(&self, parameters: &[Lanes]) -> Vec<Weight> {
         let resolution =
-            if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { tune("RES", 0.005) };
+            if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { tune("RES", 0.03) };
         self.problem.weights(parameters, resolution)
     }
 

@@ -62,34 +62,56 @@ impl Family {
         usize::from(self.row_count) * labels * size_of::<S::Weight>()
     }
 
-    /// Adds the weights of `key`, if it has any, to this family's rows of `sums`.
+    /// Where in `heap` the weights of `key` lie. The range is empty if it has none.
+    ///
+    /// There is no branch on what is found, so many lookups can wait for memory together.
     #[inline(always)]
-    pub fn add_to<S: Score, K: Kernel<S>>(
+    pub fn find<S: Score, K: Kernel<S>>(&self, grid: Grid, heap: &[u8], key: Key) -> Option<Found> {
+        let (slot, found) = self.table.probe(heap, key)?;
+        if !(found || K::VECTOR) {
+            return Some(Found::NOTHING);
+        }
+        let (start, len) = if self.table.is_inline() {
+            // A vector adds zeros in less time than a mispredicted branch takes.
+            let start = select_unpredictable(found, slot, self.table.spare_slot_at());
+            (start, self.dense_bytes::<S>(grid.labels))
+        } else {
+            let value = self.table.value_range(heap, slot)?;
+            (value.start, select_unpredictable(found, value.end.wrapping_sub(value.start), 0))
+        };
+        Some(Found { start: start as u32, len: len as u32 })
+    }
+
+    /// Adds what was `found` to this family's rows of `sums`.
+    #[inline(always)]
+    pub fn add<S: Score, K: Kernel<S>>(
         &self,
         kernel: K,
         grid: Grid,
         heap: &[u8],
-        key: Key,
+        found: Found,
         sums: &mut [impl Number],
     ) -> Option<()> {
-        let (slot, found) = self.table.probe(heap, key)?;
-        // A vector adds zeros in less time than a mispredicted branch takes.
-        if !(found || (K::VECTOR && self.table.is_inline())) {
-            return None;
-        }
-        let first = usize::from(self.first_row) * grid.stride;
-        let sums = sums.get_mut(first..first + usize::from(self.row_count) * grid.stride)?;
-        let dense_at = if self.table.is_inline() {
-            select_unpredictable(found, slot, self.table.spare_slot_at())
+        let (start, len) = (found.start as usize, found.len as usize);
+        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
+        if len == self.dense_bytes::<S>(grid.labels) {
+            kernel.add(grid, self.row_count.into(), sums, as_weights::<S>(heap.get(start..)?))
         } else {
-            let value = self.table.value_range(heap, slot)?;
-            if value.end.wrapping_sub(value.start) != self.dense_bytes::<S>(grid.labels) {
-                return scatter::<S>(sums, heap.get(value)?);
-            }
-            value.start
-        };
-        kernel.add(grid, sums, as_weights::<S>(heap.get(dense_at..)?))
+            scatter::<S>(sums, heap.get(start..start + len)?)
+        }
     }
+}
+
+/// Where a key's weights lie in the heap.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
+pub(crate) struct Found {
+    start: u32,
+    pub len: u32,
+}
+
+impl Found {
+    pub const NOTHING: Found = Found { start: 0, len: 0 };
 }
 
 #[inline(always)]

@@ -7,12 +7,14 @@ mod label;
 pub(crate) mod score;
 mod scorer;
 pub(crate) mod section;
+mod token;
 pub(crate) mod validate;
 mod view;
 mod viterbi;
 
 pub(crate) use label::{Label, Role};
-pub(crate) use scorer::{Scorer, Token};
+pub(crate) use scorer::Scorer;
 pub(crate) use section::Crf;
+pub(crate) use token::Token;
 pub(crate) use view::View;
-pub(crate) use viterbi::{Decide, Decision, Viterbi};
+pub(crate) use viterbi::Viterbi;

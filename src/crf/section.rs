@@ -28,7 +28,7 @@ pub(crate) struct Header {
     pub ahead: u8,
     /// How many earlier ones.
     pub behind: u8,
-    /// Tokens whose views are remembered: a power of two.
+    /// How many earlier tokens' views are remembered.
     pub history: u8,
     pub view_count: u8,
     pub word_families: u8,

@@ -20,13 +20,12 @@ fn check_layout<S: Score>(crf: &Crf) -> Option<()> {
     let header = &crf.header;
     require(usize::from(header.weight_bytes) == size_of::<S::Weight>())?;
     require(header.open_labels > 0 && header.undecided_limit >= 2)?;
-    require(header.history.is_power_of_two())?;
     // Positive and finite.
     require((1..0x7f80_0000).contains(&header.scale.get()))?;
     require(
         crf.views.iter().is_sorted() && crf.views.iter().all(|view| view.kind <= View::COLUMN),
     )?;
-    require(crf.atoms.iter().all(|at| at.view < header.view_count && at.back < header.history))?;
+    require(crf.atoms.iter().all(|at| at.view < header.view_count && at.back <= header.history))?;
     let (mut end, mut index) = (0, 0);
     for family in crf.families() {
         let weighs_tokens = index < crf.word_families.len() + crf.context_families.len();
@@ -96,6 +95,7 @@ fn largest(scores: &[impl Number], except: i32) -> i32 {
 }
 
 fn largest_weight<S: Score>(crf: &Crf, family: &Family) -> Option<i32> {
+    let cells = usize::from(family.row_count) * crf.grid.stride;
     let (table, dense_bytes) = (&family.table, family.dense_bytes::<S>(crf.grid.labels));
     let mut most = 0;
     for slot in 0..table.slot_count.get() as usize {
@@ -109,7 +109,11 @@ fn largest_weight<S: Score>(crf: &Crf, family: &Family) -> Option<i32> {
         most = if value.len() == dense_bytes {
             most.max(largest(as_weights::<S>(value), 0))
         } else {
-            as_entries::<S>(value).fold(most, |most, (_, weight)| most.max(weight.get().abs()))
+            let (end, most) =
+                as_entries::<S>(value).fold((0, most), |(end, most), (skip, weight)| {
+                    ((skip + 1).saturating_add(end), most.max(weight.get().abs()))
+                });
+            (end <= cells).then_some(most)?
         };
     }
     Some(most)

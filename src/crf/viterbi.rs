@@ -1,25 +1,10 @@
 //! Viterbi in bounded memory: labels are given out once every surviving path agrees on them.
 
-use super::Crf;
 use super::kernel::{Arrival, Grid, Kernel, arrive};
 use super::score::{LANES, Number, Score};
 use super::section::Row;
-use crate::wire::Carver;
-
-/// Takes labels that will not change any more.
-pub(crate) trait Decide {
-    fn decide(&mut self, decision: Decision);
-}
-
-/// A label that will not change any more.
-#[derive(Clone, Copy)]
-pub(crate) struct Decision {
-    /// Counted from the oldest token that was undecided.
-    pub token: usize,
-    pub label: u8,
-    /// The paths still disagreed, and the best so far was taken.
-    pub forced: bool,
-}
+use super::{Crf, Token};
+use crate::wire::{Carver, drop_front};
 
 pub(crate) struct Viterbi<'w, S> {
     /// The best score of a path that gives the newest token each label.
@@ -57,42 +42,45 @@ impl<'w, S: Score> Viterbi<'w, S> {
         (self.undecided, self.started) = (0, false);
     }
 
-    /// Extends the paths by one token.
+    /// Extends the paths by a token for each row of `emissions`. They must all fit.
     #[inline(always)]
-    pub fn step<K: Kernel<S>>(
+    pub fn extend<K: Kernel<S>>(
         &mut self,
         kernel: K,
         crf: &Crf,
-        emissions: &[S],
+        mut emissions: &[S],
         transitions: &[S::Stored],
     ) -> Option<()> {
         let grid = kernel.refine(crf.grid);
-        let back = self.back.get_mut(self.undecided * grid.labels..)?;
-        let (scores, top) = (self.scores.get(..grid.labels)?, self.top);
-        self.top = if !self.started {
-            let start = crf.rows::<S>(grid, Row::Start);
-            start_paths(self.next_scores.get_mut(..grid.labels)?, start, emissions)
-        } else if K::SHORT_ROWS {
-            // One vector tries every predecessor faster than any could be ruled out.
-            let rows = transitions.as_chunks::<LANES>().0;
-            let every = scores.iter().zip(rows).enumerate();
-            let every = every.map(|(from, (&score, row))| (from as u8, score, &row[..]));
-            let to =
-                Arrival { labels: grid.labels, emissions, top, scores: self.next_scores, back };
-            kernel.relax(every, to)?
-        } else {
-            let open = usize::from(crf.header.open_labels);
-            let from = contenders(crf, scores, self.list).iter().filter_map(|&from| {
+        while !emissions.is_empty() {
+            let (back, top) = (self.back.get_mut(self.undecided * grid.labels..)?, self.top);
+            if K::SHORT_ROWS && self.started {
+                let to = Arrival { labels: grid.labels, emissions, top, scores: self.scores, back };
+                self.top = kernel.relax_all(transitions, to)?;
+                self.undecided += emissions.len() / LANES;
+                break;
+            }
+            let (scores, open) = (self.scores.get(..grid.labels)?, crf.header.open_labels.into());
+            // A sentence starts from one imaginary label, whose transitions are the start row.
+            let (from, scores, transitions, labels, top) = match self.started {
+                true => (contenders(crf, scores, self.list), scores, transitions, open, top),
+                false => {
+                    (&[0][..], &[S::wrap(0)][..], crf.rows::<S>(grid, Row::Start), grid.labels, 0)
+                }
+            };
+            let from = from.iter().filter_map(|&from| {
                 Some((from, *scores.get(usize::from(from))?, grid.row(transitions, from.into())?))
             });
-            let to = Arrival { labels: open, emissions, top, scores: self.next_scores, back };
-            let open_top = kernel.relax(from, to)?;
-            let to = Arrival { labels: open, emissions, top, scores: self.next_scores, back };
-            open_top.max(continue_entities(crf, scores, transitions, to)?)
-        };
-        core::mem::swap(&mut self.scores, &mut self.next_scores);
-        self.undecided += 1;
-        self.started = true;
+            let to = Arrival { labels, emissions, top, scores: self.next_scores, back };
+            self.top = kernel.relax(from, to)?;
+            if self.started {
+                let to = Arrival { labels, emissions, top, scores: self.next_scores, back };
+                self.top = self.top.max(continue_entities(crf, scores, transitions, to)?);
+            }
+            core::mem::swap(&mut self.scores, &mut self.next_scores);
+            (self.undecided, self.started) = (self.undecided + 1, true);
+            emissions = emissions.get(grid.stride..)?;
+        }
         Some(())
     }
 
@@ -114,16 +102,16 @@ impl<'w, S: Score> Viterbi<'w, S> {
         true
     }
 
-    /// Decides the tokens that all paths agree on. If there are none and it `must`, decides the
+    /// Of the undecided `tokens`, labels those that all paths agree on. If there are none and it `must`, decides the
     /// older half along the best path, and ends the paths that differ. Returns how many.
     #[inline(never)]
-    pub fn settle(&mut self, crf: &Crf, must: bool, out: &mut impl Decide) -> usize {
+    pub fn settle(&mut self, crf: &Crf, must: bool, tokens: &mut [Token]) -> usize {
         let Some(newest) = self.undecided.checked_sub(1) else { return 0 };
         let best = self.best_label(crf, None);
         let (token, agreed) = self.trace_survivors(crf, best, 0);
         if agreed {
             let label = self.list.first().copied().unwrap_or(0);
-            return self.decide_through(crf, Decision { token, label, forced: false }, out);
+            return self.decide_through(crf, tokens, token, label, false);
         }
         if !must {
             return 0;
@@ -133,16 +121,16 @@ impl<'w, S: Score> Viterbi<'w, S> {
         let label = ancestors.get(usize::from(best)).copied().unwrap_or(0);
         self.restrict(crf.grid.labels, &|survivor| ancestors.get(survivor) == Some(&label));
         self.list = ancestors;
-        self.decide_through(crf, Decision { token, label, forced: true }, out)
+        self.decide_through(crf, tokens, token, label, true)
     }
 
     /// Decides every token that is left, at the end of a sentence. Returns how many.
     #[inline(never)]
-    pub fn finish(&mut self, crf: &Crf, out: &mut impl Decide) -> usize {
+    pub fn finish(&mut self, crf: &Crf, tokens: &mut [Token]) -> usize {
         self.started = false;
         let Some(token) = self.undecided.checked_sub(1) else { return 0 };
         let label = self.best_label(crf, Some(crf.rows::<S>(crf.grid, Row::Finish)));
-        self.decide_through(crf, Decision { token, label, forced: false }, out)
+        self.decide_through(crf, tokens, token, label, false)
     }
 
     /// The lowest label wins a tie, so that all targets agree.
@@ -177,28 +165,30 @@ impl<'w, S: Score> Viterbi<'w, S> {
         }
     }
 
-    fn decide_through(&mut self, crf: &Crf, last: Decision, out: &mut impl Decide) -> usize {
-        let (labels, mut label) = (crf.grid.labels, last.label);
-        for token in (0..last.token + 1).rev() {
-            out.decide(Decision { token, label, ..last });
-            label = self.back.get(token * labels + usize::from(label)).copied().unwrap_or(0);
+    /// Labels `tokens[..=last]` along the path that gives the last of them `label`.
+    fn decide_through(
+        &mut self,
+        crf: &Crf,
+        tokens: &mut [Token],
+        last: usize,
+        mut label: u8,
+        forced: bool,
+    ) -> usize {
+        let (labels, decided) = (crf.grid.labels, last + 1);
+        let mut row = decided * labels;
+        for token in tokens.iter_mut().take(decided).rev() {
+            (token.label, token.forced) = (label, forced.into());
+            row -= labels;
+            label = self
+                .back
+                .get(row..)
+                .and_then(|row| row.get(usize::from(label)))
+                .map_or(0, |&from| from);
         }
-        let decided = last.token + 1;
-        crate::wire::drop_front(self.back, decided * labels, self.undecided * labels);
+        drop_front(self.back, decided * labels, self.undecided * labels);
         self.undecided = self.undecided.saturating_sub(decided);
         decided
     }
-}
-
-#[inline(always)]
-fn start_paths<S: Score>(scores: &mut [S], start: &[S::Stored], emissions: &[S]) -> i32 {
-    let mut top = S::UNREACHED;
-    for ((score, weight), emission) in scores.iter_mut().zip(start).zip(emissions) {
-        let arrived = arrive::<S>(weight.get(), emission.get(), 0);
-        *score = S::wrap(arrived);
-        top = top.max(arrived);
-    }
-    top
 }
 
 /// The labels that might be the best predecessor of some open label, in order.

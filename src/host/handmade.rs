@@ -117,7 +117,7 @@ impl Handmade {
             (self.blueprint.text.to_section(), &self.blueprint.templates[template]);
         let (text, mut word) = (TextSettings::open(&section), Word::new_zeroed());
         template.key(at, words.len(), |index, token| {
-            word.load(&text, words[token].as_bytes());
+            word.load(&text, words[token].as_bytes(), words[token].len());
             template.macros[index].view.key(text.seed, &word)
         })
     }

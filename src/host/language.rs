@@ -35,7 +35,7 @@ pub(crate) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>
     let section = text.to_section();
     let (settings, mut word) = (TextSettings::open(&section), Word::new_zeroed());
     text.abbreviations.extend(known.chain(learned).map(|abbreviation| {
-        word.load(&settings, abbreviation.as_bytes());
+        word.load(&settings, abbreviation.as_bytes(), abbreviation.len());
         word.key(settings.seed, Form::Lower, Part::Whole).low
     }));
 }

@@ -2,21 +2,16 @@
 
 use super::stream::Chunk;
 use crate::crf::Token;
-use crate::text::{Class, Settings, pieces};
+use crate::text::{Class, MAX_TOKEN_BYTES, Pause, Piece, Settings, pieces};
 
-/// What the pipeline reads next.
-pub(crate) enum Event<'t> {
-    Token {
-        token: Token<'t>,
-        /// Its place in the caller's input, and how much of that it takes up.
-        start: u64,
-        width: u8,
-        /// It is not UTF-8, and so no name.
-        invalid: bool,
-    },
-    SentenceEnd,
-    /// The input is used up.
-    Starved,
+/// Some tokens that have been read.
+pub(crate) struct Read<'t> {
+    /// The bytes that they lie in, and the offset of those.
+    pub text: &'t [u8],
+    pub offset: u64,
+    pub count: usize,
+    /// `Full` means only that there may be more to read.
+    pub pause: Pause,
 }
 
 pub(crate) enum Input<'i, 't> {
@@ -27,14 +22,15 @@ pub(crate) enum Input<'i, 't> {
 impl Input<'_, '_> {
     /// Whether no more input follows this.
     pub fn is_last(&self) -> bool {
-        !matches!(self, Input::Text(chunk) if !chunk.last)
+        !matches!(self, Input::Text(Chunk(cursor)) if !cursor.complete)
     }
 }
 
 pub(crate) trait TokenSource {
-    fn next(&mut self, settings: &Settings) -> Event<'_>;
+    /// Reads at most one token into `places`. Its offset is the number of the caller's token.
+    fn read(&mut self, settings: &Settings, places: &mut [Token]) -> Read<'_>;
 
-    /// A cell of the token that `next` last gave.
+    /// A cell of the token that was read last.
     fn cell(&self, column: usize) -> &[u8];
 }
 
@@ -59,23 +55,32 @@ impl<'t, T: AsRef<[u8]>> CallerTokens<'t, T> {
 }
 
 impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
-    fn next(&mut self, settings: &Settings) -> Event<'_> {
+    fn read(&mut self, settings: &Settings, places: &mut [Token]) -> Read<'_> {
         while let Some(word) = self.cells.get(self.row * self.columns).map(T::as_ref) {
-            // `at` is past the end once a token is used up, even an empty one.
             let piece = if settings.keep_tokens() {
-                (self.at == 0).then_some((0, word.len(), false, usize::MAX))
+                (self.at == 0).then_some(Piece {
+                    start: 0,
+                    len: word.len().min(MAX_TOKEN_BYTES),
+                    class: Class::Letter,
+                })
             } else {
-                let piece = pieces(word, self.at, settings.elision()).next();
-                piece.map(|p| (p.start, p.len, p.class == Class::Invalid, p.start + p.len))
+                pieces(word, self.at, settings.elision()).next()
             };
-            if let Some((start, len, invalid, end)) = piece {
-                (self.at, self.in_sentence) = (end, true);
-                let token = Token { text: word.get(start..).unwrap_or_default(), len };
-                return Event::Token { token, start: self.row as u64, width: 1, invalid };
+            if let (Some(piece), Some(place)) = (piece, places.first_mut()) {
+                // Even an empty token that is kept whole must count as begun.
+                (self.at, self.in_sentence) = ((piece.start + piece.len).max(1), true);
+                *place = Token::new(Piece { start: 0, ..piece }, self.row as u32);
+                let text = word.get(piece.start..).unwrap_or_default();
+                return Read { text, offset: self.row as u64, count: 1, pause: Pause::Full };
             }
             (self.row, self.at) = (self.row + 1, 0);
         }
-        if core::mem::take(&mut self.in_sentence) { Event::SentenceEnd } else { Event::Starved }
+        let pause = if core::mem::take(&mut self.in_sentence) {
+            Pause::SentenceEnd
+        } else {
+            Pause::Starved
+        };
+        Read { text: &[], offset: 0, count: 0, pause }
     }
 
     fn cell(&self, column: usize) -> &[u8] {

@@ -75,9 +75,14 @@ enum Progress {
 impl<'a> Tagger<'a> {
     /// The smallest workspace for `model`. It is the same on every target, at any address.
     pub fn workspace_size(model: &Model, options: Options) -> usize {
+        HANDLE_BYTES + Self::pipeline_size(model, options, Pipeline::batch_range(model)[0])
+    }
+
+    #[inline(never)]
+    fn pipeline_size(model: &Model, options: Options, batch: usize) -> usize {
         let mut nothing = Carver::new(&mut []);
-        Pipeline::new(model, options, &mut nothing);
-        HANDLE_BYTES + nothing.taken
+        Pipeline::new(model, options, batch, &mut nothing);
+        nothing.taken
     }
 
     /// Sets a tagger up in `workspace`, whatever that holds.
@@ -108,7 +113,11 @@ impl<'a> Tagger<'a> {
         options: Options,
         workspace: &'a mut [u8],
     ) -> Option<Self> {
-        let pipeline = Pipeline::new(model, options, &mut Carver::new(workspace))?;
+        let [least, mut batch] = Pipeline::batch_range(model);
+        while batch > least && Self::pipeline_size(model, options, batch) > workspace.len() {
+            batch /= 2;
+        }
+        let pipeline = Pipeline::new(model, options, batch, &mut Carver::new(workspace))?;
         Some(Self { pipeline, progress: Progress::Idle })
     }
 

@@ -2,13 +2,14 @@
 
 use super::Options;
 use super::entity::Entity;
-use super::input::{Event, Input};
+use super::input::{Input, Read};
 use super::queue::Queue;
 use super::stream::Stream;
 use crate::Model;
 use crate::crf::kernel::{Job, Kernel, Processor};
-use crate::crf::score::Score;
+use crate::crf::score::{LANES, Score};
 use crate::crf::{Crf, Label, Scorer, Viterbi};
+use crate::text::Pause;
 use crate::text::word::Word;
 use crate::wire::Carver;
 
@@ -30,34 +31,46 @@ enum AnyDecoder<'a> {
 struct Decoder<'a, S: Score> {
     scorer: Scorer<'a, S>,
     viterbi: Viterbi<'a, S>,
-    /// Places still to score before the sentence's first token is complete. `None` between
-    /// sentences.
-    warming_up: Option<u8>,
+    /// Rows still to pass over before the sentence's first token. `None` between sentences.
+    lead_in: Option<u8>,
+    /// Some token of this sentence is not UTF-8.
+    has_invalid: bool,
 }
 
 impl<'a, S: Score> Decoder<'a, S> {
     /// Takes all that is left of the workspace, so it comes last.
-    fn new(crf: &Crf, carver: &mut Carver<'a>) -> Self {
+    fn new(crf: &Crf, batch: usize, carver: &mut Carver<'a>) -> Self {
         let viterbi = Viterbi::new(crf, carver);
-        Self { viterbi, scorer: Scorer::new(crf, carver), warming_up: None }
+        Self { viterbi, scorer: Scorer::new(crf, batch, carver), lead_in: None, has_invalid: false }
     }
 
     fn reset(&mut self) {
         self.viterbi.reset();
-        self.warming_up = None;
+        self.lead_in = None;
     }
 }
 
 impl<'a> Pipeline<'a> {
+    /// The fewest tokens that go through each stage together, and the most. More are faster, take
+    /// more workspace, and change no result.
+    pub fn batch_range(model: &Model) -> [usize; 2] {
+        [if model.crf.grid.labels <= LANES && !model.crf.is_wide() { 8 } else { 1 }, 64]
+    }
+
     /// Asks `carver` for every part, even when it has no room, so that it learns the whole size.
     #[inline(never)]
-    pub fn new(model: &'a Model<'a>, options: Options, carver: &mut Carver<'a>) -> Option<Self> {
+    pub fn new(
+        model: &'a Model<'a>,
+        options: Options,
+        batch: usize,
+        carver: &mut Carver<'a>,
+    ) -> Option<Self> {
         let (word, carry) = (carver.take(1), carver.take(1));
-        let queue = Queue::new(&model.crf, carver);
+        let queue = Queue::new(&model.crf, batch, carver);
         let decoder = match model.crf.is_wide() {
             #[cfg(feature = "wide-scores")]
-            true => AnyDecoder::Wide(Decoder::new(&model.crf, carver)),
-            _ => AnyDecoder::Narrow(Decoder::new(&model.crf, carver)),
+            true => AnyDecoder::Wide(Decoder::new(&model.crf, batch, carver)),
+            _ => AnyDecoder::Narrow(Decoder::new(&model.crf, batch, carver)),
         };
         let stream = Stream::new(carry.first_mut()?, options.lines || model.text.lines());
         let processor = Processor::detect();
@@ -118,71 +131,107 @@ impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, S> {
     type Output = Option<bool>;
 
     #[inline(always)]
-    fn run<K: Kernel<S>>(self, kernel: K) -> Option<bool> {
-        let Self { model: Model { crf, text, .. }, word, stream, decoder, queue, input } = self;
-        let Decoder { scorer, viterbi, warming_up } = decoder;
-        // How far past the sentence's last token the window has slid.
-        let mut past_end = 0;
-        loop {
-            let event = match input {
-                _ if past_end > 0 => Event::SentenceEnd,
-                Input::Text(chunk) => stream.next(text, word, chunk),
-                Input::Tokens(tokens) => tokens.next(text),
-            };
-            match event {
-                Event::Token { token, start, width, invalid } => {
-                    if warming_up.is_none() {
-                        scorer.start(crf, kernel.refine(crf.grid))?;
-                        *warming_up = Some(crf.header.ahead);
-                    }
-                    queue.push(start, width, invalid)?;
-                    scorer.push_word(kernel, (crf, text), word, token)?;
-                    if let Input::Tokens(tokens) = input {
-                        scorer.read_columns((crf, text), word, |column| tokens.cell(column))?;
-                    }
+    fn run<K: Kernel<S>>(mut self, kernel: K) -> Option<bool> {
+        let crf = &self.model.crf;
+        while !self.queue.has_decided() {
+            let pause = self.fill(kernel)?;
+            loop {
+                let all_in =
+                    pause != Pause::SentenceEnd || self.decoder.scorer.add_outside(kernel, crf)?;
+                self.decode(kernel)?;
+                self.decoder.scorer.recycle(crf)?;
+                if all_in {
+                    break;
                 }
-                Event::SentenceEnd if past_end < crf.header.ahead => {
-                    past_end += 1;
-                    scorer.push_outside(kernel, crf, past_end)?;
-                }
-                Event::SentenceEnd => {
-                    queue.decide(|labels| viterbi.finish(crf, labels));
+            }
+            let (viterbi, queue) = (&mut self.decoder.viterbi, &mut *self.queue);
+            match pause {
+                Pause::Full => {}
+                Pause::SentenceEnd => {
+                    let decided = viterbi.finish(crf, queue.undecided());
+                    queue.decide(decided);
                     queue.end_sentence();
-                    *warming_up = None;
-                    return Some(true);
+                    self.decoder.lead_in = None;
+                    break;
                 }
-                Event::Starved => {
-                    settle(viterbi, crf, queue, false);
+                Pause::Starved => {
+                    let decided = viterbi.settle(crf, false, queue.undecided());
+                    queue.decide(decided);
                     return Some(false);
                 }
             }
-            scorer.add_context(kernel, crf, past_end)?;
-            if let Some(places @ 1..) = warming_up {
-                *places -= 1;
-                continue;
-            }
-
-            // Room is made before a step and not after it, when it is known that the sentence
-            // goes on: a forced choice then always leaves a path that can end legally.
-            let full = viterbi.undecided() == crf.header.undecided_limit.into();
-            if full {
-                settle(viterbi, crf, queue, true);
-            }
-            let invalid = queue.is_invalid(viterbi.undecided());
-            let (emissions, transitions) = scorer.oldest(kernel, crf)?;
-            viterbi.step(kernel, crf, emissions, transitions)?;
-            if invalid {
-                let is_outside = |label: usize| crf.labels.get(label) == Some(&Label::OUTSIDE);
-                viterbi.restrict(crf.grid.labels, &is_outside);
-            }
-            if full && past_end == 0 {
-                return Some(true);
-            }
         }
+        Some(true)
     }
 }
 
-#[inline(never)]
-fn settle<S: Score>(viterbi: &mut Viterbi<S>, crf: &Crf, queue: &mut Queue, must: bool) {
-    queue.decide(|labels| viterbi.settle(crf, must, labels));
+impl<S: Score> Advance<'_, '_, '_, '_, S> {
+    /// Reads tokens, and scores their words, until the batch is full or something else stops it.
+    #[inline(always)]
+    fn fill<K: Kernel<S>>(&mut self, kernel: K) -> Option<Pause> {
+        let Self { model: Model { crf, text: settings, .. }, word, stream, decoder, queue, input } =
+            self;
+        if decoder.lead_in.is_none() {
+            decoder.scorer.start(crf)?;
+            (decoder.lead_in, decoder.has_invalid) = (Some(crf.header.ahead), false);
+        }
+        loop {
+            let places = queue.room(decoder.scorer.room())?;
+            let Read { text, offset, count, pause } = match input {
+                Input::Text(chunk) => stream.read(settings, word, chunk, places),
+                Input::Tokens(source) => source.read(settings, places),
+            };
+            let tokens = places.get_mut(..count)?;
+            decoder.scorer.add_words(
+                kernel,
+                (crf, settings),
+                word,
+                (text, offset as u32),
+                tokens,
+            )?;
+            decoder.has_invalid |= tokens.iter().any(|token| token.invalid != 0);
+            if let (Input::Tokens(source), [token]) = (&*input, tokens) {
+                decoder.scorer.read_columns((crf, settings), word, |column| source.cell(column))?;
+                // From here on it is measured in the caller's tokens.
+                token.len = 1;
+            }
+            queue.accept(count, offset);
+            if pause != Pause::Full || decoder.scorer.room() == 0 {
+                return Some(pause);
+            }
+        }
+    }
+
+    /// Completes the scores of the batch, and takes them through Viterbi.
+    #[inline(always)]
+    fn decode<K: Kernel<S>>(&mut self, kernel: K) -> Option<()> {
+        let (crf, queue) = (&self.model.crf, &mut *self.queue);
+        let Decoder { scorer, viterbi, lead_in, has_invalid } = self.decoder;
+        let (mut rows, lead_in) = (scorer.complete(kernel, crf)?, lead_in.as_mut()?);
+        let passed = rows.len().min((*lead_in).into());
+        (rows.start, *lead_in) = (rows.start + passed, *lead_in - passed as u8);
+
+        let limit = usize::from(crf.header.undecided_limit);
+        let one_by_one = *has_invalid || !crf.pair_families.is_empty();
+        while !rows.is_empty() {
+            // Room is made before a step and not after it, when it is known that the sentence
+            // goes on: a forced choice then always leaves a path that can end legally.
+            if viterbi.undecided() == limit {
+                let decided = viterbi.settle(crf, true, queue.undecided());
+                queue.decide(decided);
+            }
+            let count = if one_by_one { 1 } else { rows.len().min(limit - viterbi.undecided()) };
+            let invalid = queue.undecided().get(viterbi.undecided())?.invalid != 0;
+            let (emissions, transitions) =
+                scorer.scores(kernel, crf, rows.start..rows.start + count)?;
+            viterbi.extend(kernel, crf, emissions, transitions)?;
+            if invalid {
+                viterbi.restrict(crf.grid.labels, &|label| {
+                    crf.labels.get(label) == Some(&Label::OUTSIDE)
+                });
+            }
+            rows.start += count;
+        }
+        Some(())
+    }
 }

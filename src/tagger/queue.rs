@@ -1,21 +1,8 @@
 //! Tokens waiting for their labels, and labelled tokens becoming entities.
 
-use zerocopy::{FromBytes, IntoBytes};
-
 use super::entity::{Entity, MAX_ENTITY_TOKENS};
-use crate::crf::{Crf, Decide, Decision, Label};
+use crate::crf::{Crf, Label, Token};
 use crate::wire::{Carver, drop_front};
-
-#[derive(Clone, Copy, FromBytes, IntoBytes)]
-#[repr(C)]
-struct Waiting {
-    /// The low half of its offset: the tokens of one sentence are never far apart.
-    start: u32,
-    width: u8,
-    label: u8,
-    forced: u8,
-    invalid: u8,
-}
 
 /// An entity that the next token may continue.
 #[derive(Clone, Copy)]
@@ -27,12 +14,12 @@ struct Open {
 
 /// `tokens[read..decided]` have labels, and `tokens[decided..len]` wait for them.
 pub(super) struct Queue<'w> {
-    tokens: &'w mut [Waiting],
+    tokens: &'w mut [Token],
     read: u16,
     decided: u16,
     len: u16,
-    /// Where the newest token starts.
-    newest: u64,
+    /// An offset near the tokens, which only hold the low half of theirs.
+    near: u64,
     /// Where the last entity ended.
     floor: u64,
     open: Option<Open>,
@@ -40,16 +27,16 @@ pub(super) struct Queue<'w> {
 }
 
 impl<'w> Queue<'w> {
-    pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Self {
+    pub fn new(crf: &Crf, batch: usize, carver: &mut Carver<'w>) -> Self {
         let header = &crf.header;
         Self::empty(
-            carver.take(usize::from(header.undecided_limit) + usize::from(header.ahead) + 1),
+            carver.take(usize::from(header.undecided_limit) + usize::from(header.ahead) + batch),
         )
     }
 
-    fn empty(tokens: &'w mut [Waiting]) -> Self {
+    fn empty(tokens: &'w mut [Token]) -> Self {
         let (open, sentence_ended) = (None, false);
-        Self { tokens, read: 0, decided: 0, len: 0, newest: 0, floor: 0, open, sentence_ended }
+        Self { tokens, read: 0, decided: 0, len: 0, near: 0, floor: 0, open, sentence_ended }
     }
 
     pub fn reset(&mut self) {
@@ -66,26 +53,34 @@ impl<'w> Queue<'w> {
         self.sentence_ended = false;
     }
 
+    /// Room for `count` more tokens, which [`Queue::accept`] then takes in.
     #[inline(always)]
-    pub fn push(&mut self, start: u64, width: u8, invalid: bool) -> Option<()> {
-        *self.tokens.get_mut(usize::from(self.len))? =
-            Waiting { start: start as u32, width, label: 0, forced: 0, invalid: invalid.into() };
-        self.len += 1;
-        self.newest = start;
-        Some(())
+    pub fn room(&mut self, count: usize) -> Option<&mut [Token]> {
+        self.tokens.get_mut(self.len.into()..)?.get_mut(..count)
     }
 
-    /// Whether the undecided token number `token` is not UTF-8.
+    /// `near` is an offset within two gigabytes of the new tokens.
     #[inline(always)]
-    pub fn is_invalid(&self, token: usize) -> bool {
-        self.tokens.get(usize::from(self.decided) + token).is_some_and(|token| token.invalid != 0)
+    pub fn accept(&mut self, count: usize, near: u64) {
+        if count > 0 {
+            (self.len, self.near) = (self.len + count as u16, near);
+        }
     }
 
-    /// Lets `decode` label some of the waiting tokens and say how many.
+    /// The tokens that have no label yet.
     #[inline(always)]
-    pub fn decide(&mut self, decode: impl FnOnce(&mut Labeller) -> usize) {
-        let waiting = self.tokens.get_mut(self.decided.into()..).unwrap_or_default();
-        self.decided += decode(&mut Labeller(waiting)) as u16;
+    pub fn undecided(&mut self) -> &mut [Token] {
+        self.tokens.get_mut(self.decided.into()..).unwrap_or_default()
+    }
+
+    /// The first `count` of them now have.
+    #[inline(always)]
+    pub fn decide(&mut self, count: usize) {
+        self.decided += count as u16;
+    }
+
+    pub fn has_decided(&self) -> bool {
+        self.decided > 0
     }
 
     pub fn end_sentence(&mut self) {
@@ -107,8 +102,17 @@ impl<'w> Queue<'w> {
     /// The next entity that is known to be complete.
     #[inline(always)]
     pub fn next_entity(&mut self, labels: &[Label]) -> Option<Entity> {
-        while let Some(&token) = self.tokens.get(..self.decided.into())?.get(usize::from(self.read))
-        {
+        loop {
+            let labelled = self.tokens.get(self.read.into()..self.decided.into())?;
+            let is_outside =
+                |token: &&Token| labels.get(usize::from(token.label)) == Some(&Label::OUTSIDE);
+            let skipped = if self.open.is_some() {
+                0
+            } else {
+                labelled.iter().take_while(is_outside).count()
+            };
+            self.read += skipped as u16;
+            let Some(&token) = labelled.get(skipped) else { break };
             let label = match labels.get(usize::from(token.label)) {
                 Some(&label) if token.invalid == 0 => label,
                 _ => Label::OUTSIDE,
@@ -132,7 +136,7 @@ impl<'w> Queue<'w> {
         if self.sentence_ended { self.close() } else { None }
     }
 
-    fn extend(&mut self, token: Waiting, label: Label) {
+    fn extend(&mut self, token: Token, label: Label) {
         let start = self.start_of(&token);
         // Pieces of one of the caller's tokens share its number. The first entity keeps it.
         if start < self.floor {
@@ -140,7 +144,7 @@ impl<'w> Queue<'w> {
         }
         let entity = Entity { start, end: start, label: label.kind.into(), forced: false };
         let open = self.open.get_or_insert(Open { entity, last: label, tokens: 0 });
-        open.entity.end = start + u64::from(token.width);
+        open.entity.end = start + u64::from(token.len);
         open.entity.forced |= token.forced != 0;
         open.last = label;
         open.tokens += 1;
@@ -152,19 +156,7 @@ impl<'w> Queue<'w> {
         Some(entity)
     }
 
-    fn start_of(&self, token: &Waiting) -> u64 {
-        self.newest.wrapping_sub((self.newest as u32).wrapping_sub(token.start).into())
-    }
-}
-
-/// Writes decisions into the tokens that wait for them.
-pub(super) struct Labeller<'q>(&'q mut [Waiting]);
-
-impl Decide for Labeller<'_> {
-    #[inline(always)]
-    fn decide(&mut self, decision: Decision) {
-        if let Some(token) = self.0.get_mut(decision.token) {
-            (token.label, token.forced) = (decision.label, decision.forced.into());
-        }
+    fn start_of(&self, token: &Token) -> u64 {
+        self.near.wrapping_add_signed((token.start.wrapping_sub(self.near as u32) as i32).into())
     }
 }

@@ -2,22 +2,21 @@
 
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::input::Event;
+use super::input::Read;
 use crate::crf::Token;
 use crate::text::word::Word;
-use crate::text::{Class, LOOKAHEAD, MAX_TOKEN_BYTES, Settings, Step, Tokenizer};
+use crate::text::{Cursor, LOOKAHEAD, MAX_TOKEN_BYTES, Pause, Settings, Tokenizer};
 use crate::wire::drop_front;
 
+/// The most bytes that one read looks at, so that 32-bit offsets can tell its tokens apart.
+const MAX_READ_BYTES: usize = 1 << 30;
+
 /// A piece of text that is being tagged.
-pub struct Chunk<'t> {
-    text: &'t [u8],
-    at: usize,
-    pub(super) last: bool,
-}
+pub struct Chunk<'t>(pub(super) Cursor<'t>);
 
 impl<'t> Chunk<'t> {
     pub(crate) fn new(text: &'t [u8], last: bool) -> Self {
-        Self { text, at: 0, last }
+        Self(Cursor { text, at: 0, complete: last })
     }
 }
 
@@ -51,57 +50,48 @@ impl<'w> Stream<'w> {
         self.offset - u64::from(self.carry_len - self.carry_at)
     }
 
+    /// Reads some tokens into `places`.
     #[inline(always)]
-    pub fn next<'s>(
+    pub fn read<'s>(
         &'s mut self,
         settings: &Settings,
         scratch: &mut Word,
-        chunk: &'s mut Chunk,
-    ) -> Event<'s> {
-        loop {
-            let carrying = self.carry_len != 0;
-            let borrowed = if carrying { self.top_up(chunk) } else { 0 };
-            let carried = usize::from(self.carry_len);
-            let whole_chunk = !carrying || borrowed == chunk.text.len();
-            let (text, mut at) = match carrying {
-                true => (self.carry.0.get(..carried + borrowed).unwrap_or_default(), 0),
-                false => (chunk.text, chunk.at),
-            };
-            let step =
-                self.tokenizer.step(settings, scratch, text, &mut at, chunk.last && whole_chunk);
-            if !carrying {
-                chunk.at = at;
-            } else if at >= carried {
-                (chunk.at, self.carry_len) = (at - carried, 0);
+        Chunk(chunk): &'s mut Chunk,
+        places: &mut [Token],
+    ) -> Read<'s> {
+        let borrowed = (self.carry_len > 0).then(|| self.top_up(chunk));
+        let (carried, rest) =
+            (usize::from(self.carry_len), chunk.text.get(chunk.at..).unwrap_or_default());
+        let (text, places) = match borrowed {
+            Some(borrowed) => (self.carry.0.get(..carried + borrowed), places.get_mut(..1)),
+            None => (rest.get(..MAX_READ_BYTES).or(Some(rest)), Some(places)),
+        };
+        let (text, places) = (text.unwrap_or_default(), places.unwrap_or_default());
+        let (offset, all_seen) =
+            (self.offset + chunk.at as u64 - carried as u64, text.len() == carried + rest.len());
+
+        let mut cursor = Cursor { text, at: 0, complete: chunk.complete && all_seen };
+        let store = |piece| Token::new(piece, offset as u32);
+        let (count, mut pause) = self.tokenizer.read(settings, scratch, &mut cursor, places, store);
+        match cursor.at.checked_sub(carried) {
+            Some(taken) => (chunk.at, self.carry_len) = (chunk.at + taken, 0),
+            None => self.carry_at = cursor.at as u8,
+        }
+        if pause == Pause::Starved {
+            // The carry may only be written once the tokens just read are done with their bytes.
+            if all_seen && count == 0 {
+                self.carry_rest(chunk);
             } else {
-                self.carry_at = at as u8;
-            }
-            match step {
-                Step::Token(piece) => {
-                    let text = if carrying { &self.carry.0[..] } else { chunk.text };
-                    return Event::Token {
-                        token: Token {
-                            text: text.get(piece.start..).unwrap_or(&[]),
-                            len: piece.len,
-                        },
-                        start: self.offset - carried as u64 + piece.start as u64,
-                        width: piece.len as u8,
-                        invalid: piece.class == Class::Invalid,
-                    };
-                }
-                Step::SentenceEnd => return Event::SentenceEnd,
-                Step::Starved if whole_chunk => {
-                    self.carry_rest(chunk);
-                    return Event::Starved;
-                }
-                Step::Starved => {}
+                pause = Pause::Full;
             }
         }
+        let text = if borrowed.is_some() { &self.carry.0[..] } else { rest };
+        Read { text, offset, count, pause }
     }
 
-    /// Puts the start of `chunk` after the carried bytes, and says how much fitted.
-    #[cold]
-    fn top_up(&mut self, chunk: &Chunk) -> usize {
+    /// Puts the rest of `chunk` after the carried bytes, and says how much fitted.
+    #[inline(never)]
+    fn top_up(&mut self, chunk: &Cursor) -> usize {
         drop_front(&mut self.carry.0, self.carry_at.into(), self.carry_len.into());
         (self.carry_len, self.carry_at) = (self.carry_len - self.carry_at, 0);
         let room = self.carry.0.get_mut(self.carry_len.into()..).unwrap_or_default();
@@ -110,10 +100,9 @@ impl<'w> Stream<'w> {
     }
 
     /// Keeps what is unread of `chunk`, which the caller may then reuse.
-    #[cold]
-    fn carry_rest(&mut self, chunk: &mut Chunk) {
+    fn carry_rest(&mut self, chunk: &mut Cursor) {
         self.carry_len += self.top_up(chunk) as u8;
         self.offset += chunk.text.len() as u64;
-        *chunk = Chunk::new(&[], chunk.last);
+        (chunk.text, chunk.at) = (&[], 0);
     }
 }

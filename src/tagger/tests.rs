@@ -105,7 +105,7 @@ fn vectors_and_the_cache_change_nothing() {
         let (bytes, text) = model_and_text(&mut Rng::with_seed(seed));
         let model = Model::open(&bytes).unwrap();
         let plain = entities(&model, Processor::SCALAR, 0, &text);
-        for spare in [0, 16_000, 300_000] {
+        for spare in [0, 700, 40_000, 300_000] {
             for processor in [Processor::SCALAR, Processor::detect()] {
                 assert_eq!(
                     entities(&model, processor, spare, &text),

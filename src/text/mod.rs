@@ -15,9 +15,9 @@ pub use class::Class;
 #[cfg(feature = "host")]
 pub(crate) use class::{class_of, fold_case};
 pub use scan::MAX_TOKEN_BYTES;
-pub(crate) use scan::{LOOKAHEAD, pieces};
+pub(crate) use scan::{LOOKAHEAD, Piece, pieces};
 pub(crate) use settings::Settings;
 #[cfg(feature = "host")]
 pub(crate) use settings::{Fold, Header, flag};
 pub use tokenizer::MAX_GAP_BYTES;
-pub(crate) use tokenizer::{Step, Tokenizer, find_cut};
+pub(crate) use tokenizer::{Cursor, Pause, Tokenizer, find_cut};

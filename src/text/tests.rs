@@ -20,22 +20,20 @@ fn section(language: &str) -> Vec<u8> {
 /// Tokens joined by `|`, and sentences by ` // `.
 fn split(language: &str, lines: bool, text: impl AsRef<[u8]>) -> String {
     let (section, text) = (section(language), text.as_ref());
-    let (mut tokenizer, mut at, mut sentences) = (Tokenizer::new(lines), 0, vec![Vec::new()]);
-    loop {
-        match tokenizer.step(
-            &TextSettings::open(&section),
-            &mut Word::new_zeroed(),
-            text,
-            &mut at,
-            true,
-        ) {
-            Step::Token(p) => sentences
-                .last_mut()
-                .unwrap()
-                .push(String::from_utf8_lossy(&text[p.start..][..p.len])),
-            Step::SentenceEnd => sentences.push(Vec::new()),
-            Step::Starved => break,
-        }
+    let (settings, mut word) = (TextSettings::open(&section), Word::new_zeroed());
+    let (mut tokenizer, mut cursor) =
+        (Tokenizer::new(lines), Cursor { text, at: 0, complete: true });
+    let (mut sentences, mut pause) = (vec![Vec::new()], Pause::Full);
+    while pause != Pause::Starved {
+        let (mut places, count): ([&[u8]; 5], _);
+        places = Default::default();
+        (count, pause) = tokenizer
+            .read(&settings, &mut word, &mut cursor, &mut places, |p| &text[p.start..][..p.len]);
+        sentences
+            .last_mut()
+            .unwrap()
+            .extend(places[..count].iter().map(|token| String::from_utf8_lossy(token)));
+        sentences.extend((pause == Pause::SentenceEnd).then(Vec::new));
     }
     assert_eq!(sentences.pop(), Some(Vec::new()), "the last sentence must be ended");
     Vec::from_iter(sentences.iter().map(|tokens| tokens.join("|"))).join(" // ")
@@ -43,7 +41,7 @@ fn split(language: &str, lines: bool, text: impl AsRef<[u8]>) -> String {
 
 fn key(language: &str, token: &str, form: Form, part: Part) -> Key {
     let mut word = Word::new_zeroed();
-    word.load(&TextSettings::open(&section(language)), token.as_bytes());
+    word.load(&TextSettings::open(&section(language)), token.as_bytes(), token.len());
     word.key(0, form, part)
 }
 
@@ -112,6 +110,27 @@ fn the_fast_scan_of_ascii_letters_agrees_with_the_classes() {
                 Vec::from_iter(slow).join("|")
             );
         }
+    }
+}
+
+#[test]
+fn a_word_has_the_same_keys_whatever_may_be_read_after_it() {
+    let (section, mut random) = (section("en"), fastrand::Rng::with_seed(1));
+    for _ in 0..20_000 {
+        let text: [u8; 20] = std::array::from_fn(|at| {
+            if at == 0 || random.u8(..9) == 0 { random.u8(..) } else { random.u8(b'a'..=b'z') }
+        });
+        let len = random.usize(..16);
+        let [fast, slow] = [&text[..], &text[..len]].map(|text| {
+            let mut word = Word::new_zeroed();
+            word.load(&TextSettings::open(&section), text, len);
+            [
+                word.key(0, Form::Cased, Part::Whole),
+                word.key(0, Form::Lower, Part::Prefix(3)),
+                word.shape_key(0),
+            ]
+        });
+        assert_eq!(fast, slow, "{:?}", &text[..len]);
     }
 }
 
@@ -197,7 +216,7 @@ fn keys_are_pinned() {
             "5896f9a67c835814",
             "bc82bd1525dc0f1a",
             "28a047f8fb6ed97a",
-            "89e06a73bb13374c"
+            "52ab267b1ac22df1"
         ]
     );
 }

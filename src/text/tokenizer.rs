@@ -3,21 +3,31 @@
 use zerocopy::FromZeros;
 
 use super::class::{Char, Class};
-use super::scan::{LOOKAHEAD, Piece, measure};
+use super::scan::{LOOKAHEAD, Piece, measure, ordinary};
 use super::settings::Settings;
 use super::word::{Form, Part, Word};
 
 /// A longer gap between two tokens ends a sentence.
 pub const MAX_GAP_BYTES: usize = 256;
 
-/// What comes next in the text.
+/// Why reading stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
-    Token(Piece),
+pub(crate) enum Pause {
+    /// There is no room for more tokens.
+    Full,
     /// The sentence that the last tokens were in has ended.
     SentenceEnd,
     /// Nothing more can be said of the bytes given.
     Starved,
+}
+
+/// Some text, and how far it has been read.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'t> {
+    pub text: &'t [u8],
+    pub at: usize,
+    /// No more text follows.
+    pub complete: bool,
 }
 
 /// Whether the tokens just read can end a sentence.
@@ -55,25 +65,59 @@ impl Tokenizer {
         *self = Self { newlines_per_end: self.newlines_per_end, ..Self::default() };
     }
 
-    /// Reads on from `*at`. Unless the text is `complete`, a token that more bytes could change
-    /// is left unread; it is never longer than a token and the look-ahead together.
+    /// Reads tokens into `places`, each through `store`, and says how many. Unless the text is
+    /// complete, a token that more bytes could change is left unread; it is never longer than a
+    /// token and the look-ahead together.
     #[inline(always)]
-    pub fn step(
+    pub fn read<T>(
         &mut self,
         settings: &Settings,
         scratch: &mut Word,
-        text: &[u8],
-        at: &mut usize,
-        complete: bool,
-    ) -> Step {
-        if text.get(*at) == Some(&b' ') {
-            *at += 1;
-            self.gap_bytes = self.gap_bytes.saturating_add(1);
-            self.after_return = false;
+        cursor: &mut Cursor,
+        places: &mut [T],
+        store: impl Fn(Piece) -> T,
+    ) -> (usize, Pause) {
+        let (text, mut at, room) = (cursor.text, cursor.at, places.len());
+        let mut after_ordinary = self.after_ordinary();
+        for (count, place) in places.iter_mut().enumerate() {
+            // An ordinary token after another changes nothing that is remembered.
+            let piece = match ordinary(text, at).filter(|_| after_ordinary) {
+                Some(piece) => piece,
+                None => {
+                    cursor.at = at;
+                    match self.next(settings, scratch, cursor) {
+                        Ok(piece) => {
+                            after_ordinary = self.after_ordinary();
+                            piece
+                        }
+                        Err(pause) => return (count, pause),
+                    }
+                }
+            };
+            at = piece.start + piece.len;
+            *place = store(piece);
         }
+        cursor.at = at;
+        (room, Pause::Full)
+    }
+
+    /// Whether a token that cannot end a sentence has just been read.
+    #[inline(always)]
+    fn after_ordinary(&self) -> bool {
+        self.in_sentence && self.gap_bytes == 0 && self.ending == Ending::No
+    }
+
+    #[inline(never)]
+    fn next(
+        &mut self,
+        settings: &Settings,
+        scratch: &mut Word,
+        cursor: &mut Cursor,
+    ) -> Result<Piece, Pause> {
+        let Cursor { text, ref mut at, complete } = *cursor;
         let first = loop {
             if self.in_sentence && (self.newlines_wanted == 0 || self.gap_bytes > MAX_GAP_BYTES) {
-                return self.end_sentence();
+                return Err(self.end_sentence());
             }
             match Char::at(text, *at) {
                 Some(c) if c.class.is_gap() => {
@@ -81,8 +125,8 @@ impl Tokenizer {
                     *at += usize::from(c.len);
                 }
                 Some(c) => break c,
-                None if complete && self.in_sentence => return self.end_sentence(),
-                None => return Step::Starved,
+                None if complete && self.in_sentence => return Err(self.end_sentence()),
+                None => return Err(Pause::Starved),
             }
         };
 
@@ -90,26 +134,25 @@ impl Tokenizer {
         let extent = measure(rest, first, settings.elision(), self.quotation_open);
         let after = rest.get(extent.walked..).unwrap_or_default();
         if after.len() < LOOKAHEAD && !complete && !after.iter().any(u8::is_ascii_whitespace) {
-            return Step::Starved;
+            return Err(Pause::Starved);
         }
         let token = rest.get(..extent.len).unwrap_or_default();
         let before_dot = extent.walked == extent.len && after.first() == Some(&b'.');
-        let ordinary = self.ending == Ending::No && first.class < Class::Stop && !before_dot;
-        if !ordinary {
+        let plain = self.ending == Ending::No && first.class < Class::Stop && !before_dot;
+        if !plain {
             if self.starts_sentence(first.class) {
-                return self.end_sentence();
+                return Err(self.end_sentence());
             }
             let abbreviated = before_dot && is_abbreviation(settings, scratch, token, first);
             self.note_punctuation(first, abbreviated);
         }
 
         let start = *at;
-        *at += extent.len;
         self.gap_bytes = 0;
         self.newlines_wanted = self.newlines_per_end;
         self.after_return = false;
         self.in_sentence = true;
-        Step::Token(Piece { start, len: extent.len, class: first.class })
+        Ok(Piece { start, len: extent.len, class: first.class })
     }
 
     fn pass_gap(&mut self, c: Char) {
@@ -145,11 +188,11 @@ impl Tokenizer {
         };
     }
 
-    fn end_sentence(&mut self) -> Step {
+    fn end_sentence(&mut self) -> Pause {
         self.in_sentence = false;
         self.quotation_open = false;
         self.ending = Ending::No;
-        Step::SentenceEnd
+        Pause::SentenceEnd
     }
 }
 
@@ -157,15 +200,16 @@ impl Tokenizer {
 pub(crate) fn find_cut(settings: &Settings, text: &[u8], lines: bool) -> Option<usize> {
     // Tokens start afresh after white space. What a tokenizer knew before then could only make it
     // end more sentences.
-    let mut at = text.iter().position(u8::is_ascii_whitespace)?;
-    let (mut tokenizer, mut scratch) = (Tokenizer::new(lines), Word::new_zeroed());
-    loop {
-        match tokenizer.step(settings, &mut scratch, text, &mut at, false) {
-            Step::Token(_) => {}
-            Step::SentenceEnd => return Some(at),
-            Step::Starved => return None,
-        }
-    }
+    let at = text.iter().position(u8::is_ascii_whitespace)?;
+    let (mut cursor, mut scratch) = (Cursor { text, at, complete: false }, Word::new_zeroed());
+    let (_, pause) = Tokenizer::new(lines).read(
+        settings,
+        &mut scratch,
+        &mut cursor,
+        &mut [(); usize::MAX],
+        drop,
+    );
+    (pause == Pause::SentenceEnd).then_some(cursor.at)
 }
 
 /// An initial, a capital with one small letter (`Mr`, `St`), or a word in the model's list.
@@ -174,7 +218,7 @@ fn is_abbreviation(settings: &Settings, word: &mut Word, token: &[u8], first: Ch
     if !first.class.is_letter() {
         return false;
     }
-    word.load(settings, token);
+    word.load(settings, token, token.len());
     matches!(word.shape_bytes(), [0, 0, 0, 0, 0, 0, 0, b'X' | b'x'] | [0, .., 0, b'X', b'x'])
         && word.char_count() <= 2
         || settings.is_abbreviation(word.key(settings.seed, Form::Lower, Part::Whole).low)

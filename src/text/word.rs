@@ -1,9 +1,11 @@
 //! The forms of one token that a model looks up. Offsets never see them.
 
+use core::hint::select_unpredictable;
+
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use super::class::{Char, Class, ascii_class, class_of, fold_case};
-use super::scan::MAX_TOKEN_BYTES;
+use super::scan::{MAX_TOKEN_BYTES, not_small_letters};
 use super::settings::Settings;
 use crate::wire::Key;
 
@@ -50,93 +52,119 @@ impl Shape {
         let symbol = if class >= Class::Stop && code < 0x80 { code as u8 } else { by_class };
         let run = u32::MAX >> (32 - 8 * SHAPE_RUN);
         let full = self.0 as u32 & run == u32::from(symbol) * (run / 255);
-        core::hint::select_unpredictable(full, self, Shape(self.0 << 8 | u64::from(symbol)))
+        select_unpredictable(full, self, Shape(self.0 << 8 | u64::from(symbol)))
     }
 }
 
 impl Word {
-    /// Takes the first [`MAX_TOKEN_BYTES`] of `token`.
+    /// Takes the first `len` bytes of `text`, or [`MAX_TOKEN_BYTES`] if that is less.
     #[inline(always)]
-    pub fn load(&mut self, settings: &Settings, token: &[u8]) {
-        let token = token.get(..MAX_TOKEN_BYTES).unwrap_or(token);
-        let mut shape = Shape(0);
-        for ((&byte, cased), lower) in token.iter().zip(&mut self.cased).zip(&mut self.lower) {
-            let Some(class) = ascii_class(byte).filter(|_| byte != b'`') else {
-                return self.load_with_folds(settings, token);
-            };
-            (*cased, *lower) = (byte, byte | u8::from(class == Class::Upper) << 5);
-            shape = shape.push(class, byte.into());
+    pub fn load(&mut self, settings: &Settings, text: &[u8], len: usize) {
+        if self.load_plain(text, len).is_none() {
+            self.load_any(settings, text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default());
         }
-        (self.len, self.beyond_ascii, self.shape) = (token.len() as u8, 0, shape.0.to_le_bytes());
+    }
+
+    /// The commonest words: one ASCII character and then up to fifteen small ASCII letters.
+    #[inline(always)]
+    fn load_plain(&mut self, text: &[u8], len: usize) -> Option<()> {
+        let bytes: [u8; 16] = *text.first_chunk()?;
+        let class = ascii_class(bytes[0]).filter(|&class| class != Class::Apostrophe)?;
+        let [front, back] = zerocopy::transmute!(bytes);
+        let (front, back) = (u64::from_le_bytes(front), u64::from_le_bytes(back));
+        let others = u128::from(not_small_letters(back)) << 64
+            | u128::from(not_small_letters(front) & !0xff);
+        if len.wrapping_sub(1) >= (others.trailing_zeros() / 8) as usize {
+            return None;
+        }
+        let small_front = front | u64::from(class == Class::Upper) << 5;
+        *self.cased.first_chunk_mut()? = bytes;
+        *self.lower.first_chunk_mut::<16>()? =
+            (u128::from(back) << 64 | u128::from(small_front)).to_le_bytes();
+        let mut shape = Shape(0).push(class, bytes[0].into());
+        for before in 1..=SHAPE_RUN as usize {
+            shape = select_unpredictable(len > before, shape.push(Class::Lower, 0), shape);
+        }
+        (self.len, self.beyond_ascii, self.shape) = (len as u8, 0, shape.0.to_le_bytes());
+        Some(())
     }
 
     #[inline(never)]
-    fn load_with_folds(&mut self, settings: &Settings, token: &[u8]) {
-        (self.len, self.beyond_ascii, self.shape) = (0, 1, [0; 8]);
+    fn load_any(&mut self, settings: &Settings, token: &[u8]) {
+        (self.len, self.beyond_ascii, self.shape) = (0, 0, [0; 8]);
         let raw = settings.raw_bytes();
-        // A character waits for the next, with which it may compose.
-        let mut waiting: Option<Char> = None;
+        // The last character, and the length and shape before it, in case a mark composes with it.
+        let mut last = (Char { code: 0, len: 0, class: Class::Space }, 0, [0; 8]);
         let mut at = 0;
-        while let Some(c) = Char::at(token, at) {
+        while let Some(mut c) = Char::at(token, at) {
             at += usize::from(c.len);
-            waiting = match (waiting, c.class) {
-                (_, Class::Invisible) if !raw => waiting,
-                (None, _) => Some(c),
-                (Some(base), class) => {
-                    let composed = (class == Class::Mark).then(|| settings.fold(base.code, c.code));
-                    if let Some(Some([code, _])) = composed {
-                        Some(Char { code, ..base })
-                    } else {
-                        self.push_folded(settings, base);
-                        Some(c)
+            match c.class {
+                Class::Invisible if !raw => continue,
+                Class::Apostrophe if !raw => c.code = b'\''.into(),
+                Class::Mark => {
+                    if let Some([code, _]) = settings.fold(last.0.code, c.code) {
+                        (c, self.len, self.shape) = (Char { code, ..last.0 }, last.1, last.2);
                     }
                 }
-            };
+                _ => {}
+            }
+            last = (c, self.len, self.shape);
+            match u8::try_from(c.code) {
+                Ok(byte) if byte.is_ascii() || c.class == Class::Invalid => {
+                    self.push_byte(byte, c.class)
+                }
+                _ => self.push_folded(settings, c),
+            }
         }
-        if let Some(last) = waiting {
-            self.push_folded(settings, last);
+    }
+
+    #[inline(always)]
+    fn push_byte(&mut self, byte: u8, class: Class) {
+        let at = usize::from(self.len);
+        if let (Some(cased), Some(lower), ..MAX_TOKEN_BYTES) =
+            (self.cased.get_mut(at), self.lower.get_mut(at), at)
+        {
+            (*cased, *lower) = (byte, byte | u8::from(class == Class::Upper) << 5);
+            self.len += 1;
         }
+        self.push_shape(class, byte.into());
     }
 
     #[inline(never)]
     fn push_folded(&mut self, settings: &Settings, c: Char) {
-        if c.class == Class::Apostrophe && !settings.raw_bytes() {
-            return self.push(b'\''.into(), c.class);
-        }
-        let foldable = c.code >= 0x80 && c.class != Class::Invalid;
-        match foldable.then(|| settings.fold(c.code, 0)) {
-            Some(Some(codes)) => {
-                for code in codes.into_iter().filter(|&code| code != 0) {
-                    self.push(code, class_of(code));
+        let folded = settings.fold(c.code, 0);
+        for code in folded.unwrap_or([c.code, 0]).into_iter().filter(|&code| code != 0) {
+            let class = if folded.is_some() { class_of(code) } else { c.class };
+            let small = match code {
+                0x41..=0x5a => code | 0x20,
+                // Some small letters fold too, such as the final sigma, but none in Latin-1.
+                0x80.. if class == Class::Upper || (class == Class::Lower && code > 0xff) => {
+                    fold_case(code)
                 }
+                _ => code,
+            };
+            let at = usize::from(self.len);
+            let write = |form: &mut Buffer, code: u32| {
+                Some(
+                    char::from_u32(code)?
+                        .encode_utf8(form.get_mut(at..)?.first_chunk_mut::<4>()?)
+                        .len(),
+                )
+            };
+            write(&mut self.lower, small);
+            let end = at + write(&mut self.cased, code).unwrap_or(0);
+            if end <= MAX_TOKEN_BYTES {
+                (self.len, self.beyond_ascii) = (end as u8, 1);
             }
-            _ => self.push(c.code, c.class),
+            if class != Class::Mark {
+                self.push_shape(class, code);
+            }
         }
     }
 
-    fn push(&mut self, code: u32, class: Class) {
-        let folded = match code {
-            0x41..=0x5a => code | 0x20,
-            0xb5.. if class <= Class::Lower => fold_case(code),
-            _ => code,
-        };
-        let at = usize::from(self.len);
-        let write = |form: &mut Buffer, code: u32| {
-            let room = form.get_mut(at..)?.first_chunk_mut::<4>()?;
-            if class == Class::Invalid {
-                room[0] = code as u8;
-                return Some(1);
-            }
-            Some(char::from_u32(code)?.encode_utf8(room).len())
-        };
-        write(&mut self.lower, folded);
-        let end = at + write(&mut self.cased, code).unwrap_or(0);
-        if end <= MAX_TOKEN_BYTES {
-            self.len = end as u8;
-        }
-        if class != Class::Mark {
-            self.shape = Shape(u64::from_le_bytes(self.shape)).push(class, code).0.to_le_bytes();
-        }
+    #[inline(always)]
+    fn push_shape(&mut self, class: Class, code: u32) {
+        self.shape = Shape(u64::from_le_bytes(self.shape)).push(class, code).0.to_le_bytes();
     }
 
     /// The key of a part of a form.

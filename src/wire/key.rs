@@ -57,10 +57,11 @@ impl Key {
         Key::opening(0, u32::MAX - 1).absorb(u64::from(distance as u32))
     }
 
-    /// The key of this value followed by another.
+    /// The key of this value followed by another. Both are well mixed already.
     #[inline(always)]
     pub fn then(self, next: Key) -> Key {
-        self.mix(next.high.wrapping_mul(MULTIPLIERS[1]), next.low.wrapping_mul(MULTIPLIERS[2]))
+        let join = |first: u32, next: u32| first.wrapping_mul(MULTIPLIERS[0]).wrapping_add(next);
+        Key { high: join(self.high, next.high), low: join(self.low, next.low) }
     }
 
     #[inline(always)]
@@ -68,14 +69,10 @@ impl Key {
         Key { high: seed, low: len.wrapping_mul(MULTIPLIERS[0]) }
     }
 
+    /// One to one in `eight`, so two values of one length up to eight bytes never collide.
     #[inline(always)]
     fn absorb(self, eight: u64) -> Key {
-        self.mix(eight as u32, (eight >> 32) as u32)
-    }
-
-    /// One to one in `(a, b)`, so two values of one length up to eight bytes never collide.
-    #[inline(always)]
-    fn mix(self, a: u32, b: u32) -> Key {
+        let (a, b) = (eight as u32, (eight >> 32) as u32);
         let high = (self.high ^ a).wrapping_mul(MULTIPLIERS[0]);
         let high = high ^ (high >> 15);
         let low = (self.low ^ b).wrapping_add(high).wrapping_mul(MULTIPLIERS[1]);

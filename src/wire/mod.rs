@@ -33,10 +33,12 @@ pub(crate) fn bytes_at<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N
     bytes.get(at..at.wrapping_add(N))?.try_into().ok()
 }
 
-/// Moves `items[count..len]` to the front.
+/// Moves `items[count..len]` to the front. This is no `copy_within`, because what moves is small,
+/// and a small C library's memmove takes one byte at a time.
 #[inline(always)]
 pub(crate) fn drop_front<T: Copy>(items: &mut [T], count: usize, len: usize) {
-    if count < len && len <= items.len() {
-        items.copy_within(count..len, 0);
+    let items = core::cell::Cell::from_mut(items).as_slice_of_cells();
+    for (to, from) in items.iter().zip(items.get(count..len).unwrap_or_default()) {
+        to.set(from.get());
     }
 }

@@ -54,8 +54,10 @@ impl Table {
         let pilot_at = self.pilots_at.get() as usize + 2 * bucket_of(key, self.bucket_count.get());
         let pilot = u16::from_le_bytes(bytes_at(heap, pilot_at)?);
         let at = self.slot_at(slot_of(key, pilot, self.slot_count.get()));
-        let tail = bytes_at(heap, (at + usize::from(self.slot_bytes.get())).wrapping_sub(4))?;
-        Some((at, (u32::from_le_bytes(tail) ^ key.low) & self.fingerprint_mask.get() == 0))
+        // Wrapping in 32 bits spares a 64-bit target the test for overflow.
+        let tail_at = (at as u32).wrapping_add(self.slot_bytes.get().into()).wrapping_sub(4);
+        let tail = u32::from_le_bytes(bytes_at(heap, tail_at as usize)?);
+        Some((at, (tail ^ key.low) & self.fingerprint_mask.get() == 0))
     }
 
     /// Where slot number `slot` starts.
@@ -68,7 +70,7 @@ impl Table {
     /// table, holds zeros to stand in for a missing one.
     #[inline(always)]
     pub fn spare_slot_at(&self) -> usize {
-        self.values_at.get() as usize - usize::from(self.slot_bytes.get())
+        self.values_at.get().wrapping_sub(self.slot_bytes.get().into()) as usize
     }
 
     /// Where the value of the slot at `at` lies, in a table that is not inline.

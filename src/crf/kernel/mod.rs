@@ -28,6 +28,12 @@ impl Grid {
         Self { labels, stride: labels.next_multiple_of(LANES) }
     }
 
+    /// The shape of terms that are padded too.
+    #[inline(always)]
+    pub fn padded(self) -> Self {
+        Self { labels: self.stride, ..self }
+    }
+
     #[inline(always)]
     pub fn row<T>(self, rows: &[T], row: usize) -> Option<&[T]> {
         rows.get(row * self.stride..)?.get(..self.stride)
@@ -56,18 +62,14 @@ pub(crate) trait Kernel<S: Score>: Copy {
     /// Whether every row is known to be one vector.
     const SHORT_ROWS: bool;
 
-    /// Adds to each padded row of `sums` the next `grid.labels` of `terms`, which must run on for
-    /// a vector beyond the last.
-    fn add(self, grid: Grid, sums: &mut [impl Number], terms: &[impl Number]) -> Option<()>;
-
-    /// Moves every row of `window` one place down, fills the last with `fresh`, and then adds
-    /// `terms`, if any, as [`Kernel::add`] does.
-    fn slide(
+    /// Adds to each of the first `rows` padded rows of `sums` the next `grid.labels` of `terms`,
+    /// which must run on for a vector beyond the last.
+    fn add(
         self,
         grid: Grid,
-        window: &mut [S],
-        fresh: &[S::Stored],
-        terms: Option<&[S]>,
+        rows: usize,
+        sums: &mut [impl Number],
+        terms: &[impl Number],
     ) -> Option<()>;
 
     /// `scores[to] = emissions[to] - top + max over from of (score[from] + transitions[from][to])`,
@@ -79,10 +81,17 @@ pub(crate) trait Kernel<S: Score>: Copy {
         to: Arrival<S>,
     ) -> Option<i32>;
 
+    /// [`Kernel::relax`] from every label, once for each row of `to.emissions`, with `to.scores`
+    /// holding the scores before and after. Only a kernel with short rows can do this, and there
+    /// trying every predecessor is faster than ruling any out.
+    fn relax_all(self, _transitions: &[S::Stored], _to: Arrival<S>) -> Option<i32> {
+        None
+    }
+
     /// `grid`, with what this kernel knows of it made visible to the compiler.
     #[inline(always)]
     fn refine(self, grid: Grid) -> Grid {
-        if Self::SHORT_ROWS { Grid { stride: LANES, ..grid } } else { grid }
+        if Self::SHORT_ROWS { Grid { labels: grid.labels.min(LANES), stride: LANES } } else { grid }
     }
 }
 

@@ -11,42 +11,22 @@ impl<S: Score> Kernel<S> for Scalar {
     const SHORT_ROWS: bool = false;
 
     #[inline(always)]
-    fn add(self, grid: Grid, mut sums: &mut [impl Number], terms: &[impl Number]) -> Option<()> {
-        let mut at = 0;
-        while !sums.is_empty() {
-            let row;
-            (row, sums) = sums.split_at_mut_checked(grid.stride)?;
-            for (sum, &term) in row.iter_mut().zip(terms.get(at..at + grid.labels)?) {
-                sum.add(term);
-            }
-            at += grid.labels;
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    fn slide(
+    fn add(
         self,
         grid: Grid,
-        window: &mut [S],
-        fresh: &[S::Stored],
-        terms: Option<&[S]>,
+        rows: usize,
+        mut sums: &mut [impl Number],
+        mut terms: &[impl Number],
     ) -> Option<()> {
-        // Column by column, which the compiler cannot turn into memmove: a small C library's
-        // moves one byte at a time.
-        const WIDTH: usize = 4;
-        let (cells, _) = window.as_chunks_mut::<WIDTH>();
-        let (fresh, _) = fresh.as_chunks::<WIDTH>();
-        let step = (grid.stride / WIDTH).max(1);
-        for (column, fresh) in fresh.iter().enumerate().take(grid.labels.div_ceil(WIDTH)) {
-            let mut carried = fresh.map(|score| S::wrap(score.get()));
-            let mut at = (cells.len() + column).wrapping_sub(step);
-            while let Some(cell) = cells.get_mut(at) {
-                carried = core::mem::replace(cell, carried);
-                at = at.wrapping_sub(step);
+        for _ in 0..rows {
+            let (row, row_terms);
+            (row, sums) = sums.split_at_mut_checked(grid.stride)?;
+            (row_terms, terms) = terms.split_at_checked(grid.labels)?;
+            for (sum, &term) in row.iter_mut().zip(row_terms) {
+                sum.add(term);
             }
         }
-        terms.map_or(Some(()), |terms| Kernel::<S>::add(self, grid, window, terms))
+        Some(())
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::{Arrival, Grid, Job, Kernel, Predecessor};
 use crate::crf::score::{LANES, Number, Score};
+use crate::wire::I16;
 
 /// Sixteen lanes and what can be done with them. A value of the implementing type proves that
 /// the processor has the instructions.
@@ -41,20 +42,68 @@ fn lanes_at<T>(numbers: &[T], at: usize) -> Option<&[T; LANES]> {
     numbers.get(at..at.wrapping_add(LANES))?.try_into().ok()
 }
 
-impl<I: Instructions, const SHORT_ROWS: bool> Vector<I, SHORT_ROWS> {
-    /// Where the terms for each vector of padded rows start, when their rows are not padded.
+/// The best way so far into each of sixteen labels, and the label that it comes from.
+#[derive(Clone, Copy)]
+struct Best<I: Instructions> {
+    sums: I::Lanes,
+    from: I::Lanes,
+}
+
+impl<I: Instructions> Best<I> {
     #[inline(always)]
-    fn term_starts(grid: Grid) -> impl Iterator<Item = usize> {
-        let (mut row, mut column) = (0, 0);
-        core::iter::repeat_with(move || {
-            let at = row + column;
-            column += LANES;
-            if SHORT_ROWS || column == grid.stride {
-                (row, column) = (row + grid.labels, 0);
-            }
-            at
-        })
+    fn new(cpu: I, from: u8, score: i16, transitions: I::Lanes) -> Self {
+        Self {
+            sums: cpu.saturating_add(cpu.splat(score), transitions),
+            from: cpu.splat(from.into()),
+        }
     }
+
+    /// `self` wins a tie.
+    #[inline(always)]
+    fn or(self, cpu: I, other: Self) -> Self {
+        let from = cpu.if_greater([other.sums, self.sums], [other.from, self.from]);
+        Self { sums: cpu.max(self.sums, other.sums), from }
+    }
+
+    /// The new scores.
+    #[inline(always)]
+    fn arrive(self, cpu: I, emissions: &[i16; LANES], top: i32) -> I::Lanes {
+        let gain = cpu.wrapping_add(cpu.load(emissions), cpu.splat((-top) as i16));
+        let (dead, unreached) = (cpu.splat(i16::DEAD as i16), cpu.splat(i16::UNREACHED as i16));
+        cpu.if_greater([self.sums, dead], [cpu.wrapping_add(self.sums, gain), unreached])
+    }
+}
+
+/// [`Kernel::relax_all`] for at most `N` labels, whose transitions then stay in registers.
+#[inline(always)]
+fn relax_all<I: Instructions, const N: usize>(
+    cpu: I,
+    transitions: &[I16],
+    to: Arrival<i16>,
+) -> Option<i32> {
+    let mut rows = [cpu.splat(i16::FORBIDDEN as i16); N];
+    for (from, row) in rows.iter_mut().enumerate() {
+        if from < to.labels {
+            *row = cpu.load(lanes_at(transitions, from * LANES)?);
+        }
+    }
+    let (scores, mut top, mut back) = (to.scores.first_chunk_mut::<LANES>()?, to.top, to.back);
+    for emissions in to.emissions.as_chunks().0 {
+        // Two chains of maxima run side by side.
+        let mut halves = [Best::new(cpu, 0, i16::UNREACHED as i16, *rows.first()?); 2];
+        for (from, (&score, &row)) in scores.iter().zip(&rows).enumerate() {
+            let (way, half) =
+                (Best::new(cpu, from as u8, score, row), halves.get_mut(2 * from / N)?);
+            *half = if from == 0 || from == N.div_ceil(2) { way } else { half.or(cpu, way) };
+        }
+        let best = halves[0].or(cpu, halves[1]);
+        let arrived = best.arrive(cpu, emissions, top);
+        cpu.store(arrived, scores);
+        cpu.store_bytes(best.from, back.first_chunk_mut()?);
+        back = back.get_mut(to.labels.min(LANES)..)?;
+        top = cpu.largest(arrived).into();
+    }
+    Some(top)
 }
 
 impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_ROWS> {
@@ -62,38 +111,29 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
     const SHORT_ROWS: bool = SHORT_ROWS;
 
     #[inline(always)]
-    fn add(self, grid: Grid, sums: &mut [impl Number], terms: &[impl Number]) -> Option<()> {
-        let Self(cpu) = self;
-        for (sum, at) in sums.as_chunks_mut().0.iter_mut().zip(Self::term_starts(grid)) {
-            cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(lanes_at(terms, at)?)), sum);
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    fn slide(
+    fn add(
         self,
         grid: Grid,
-        window: &mut [i16],
-        fresh: &[<i16 as Score>::Stored],
-        terms: Option<&[i16]>,
+        rows: usize,
+        sums: &mut [impl Number],
+        mut terms: &[impl Number],
     ) -> Option<()> {
-        let Self(cpu) = self;
-        let (cells, _) = window.as_chunks_mut::<LANES>();
-        let step = grid.stride / LANES;
-        for column in 0..step {
-            let (mut at, mut term_at) = (column, column * LANES);
-            let mut with_terms = |lanes| {
-                let Some(terms) = terms else { return Some(lanes) };
-                let sum = cpu.wrapping_add(lanes, cpu.load(lanes_at(terms, term_at)?));
-                term_at += grid.labels;
-                Some(sum)
-            };
-            while let Some(above) = cells.get(at + step) {
-                cpu.store(with_terms(cpu.load(above))?, cells.get_mut(at)?);
-                at += step;
+        let (Self(cpu), vectors) = (self, grid.stride / LANES);
+        let sums = sums.as_chunks_mut().0.get_mut(..rows * vectors)?;
+        if grid.labels == grid.stride {
+            for (sum, terms) in sums.iter_mut().zip(terms.as_chunks().0) {
+                cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms)), sum);
             }
-            cpu.store(with_terms(cpu.load(lanes_at(fresh, column * LANES)?))?, cells.get_mut(at)?);
+            return Some(());
+        }
+        let mut left = vectors;
+        for sum in sums {
+            cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms.first_chunk()?)), sum);
+            // A row's last vector runs into the next row's terms.
+            left -= 1;
+            let row_ends = SHORT_ROWS || left == 0;
+            terms = terms.get(if row_ends { grid.labels % LANES } else { LANES }..)?;
+            left = if row_ends { vectors } else { left };
         }
         Some(())
     }
@@ -105,23 +145,30 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         to: Arrival<i16>,
     ) -> Option<i32> {
         let Self(cpu) = self;
-        let (dead, unreached) = (cpu.splat(i16::DEAD as i16), cpu.splat(i16::UNREACHED as i16));
+        let unreached = cpu.splat(i16::UNREACHED as i16);
         let mut top = unreached;
-        for at in (0..if SHORT_ROWS { 1 } else { to.labels }).step_by(LANES) {
-            let (mut best, mut back) = (dead, cpu.splat(0));
+        for at in (0..to.labels).step_by(LANES) {
+            let mut best = Best::new(cpu, 0, i16::UNREACHED as i16, unreached);
             for (label, score, transitions) in from.clone() {
-                let sum =
-                    cpu.saturating_add(cpu.splat(score), cpu.load(lanes_at(transitions, at)?));
-                back = cpu.if_greater([sum, best], [cpu.splat(label.into()), back]);
-                best = cpu.max(best, sum);
+                best = best
+                    .or(cpu, Best::new(cpu, label, score, cpu.load(lanes_at(transitions, at)?)));
             }
-            let emissions = cpu.load(lanes_at(to.emissions, at)?);
-            let gain = cpu.wrapping_add(emissions, cpu.splat((-to.top) as i16));
-            let scores = cpu.if_greater([best, dead], [cpu.wrapping_add(best, gain), unreached]);
+            let scores = best.arrive(cpu, lanes_at(to.emissions, at)?, to.top);
             cpu.store(scores, to.scores.get_mut(at..)?.first_chunk_mut()?);
-            cpu.store_bytes(back, to.back.get_mut(at..)?.first_chunk_mut()?);
+            cpu.store_bytes(best.from, to.back.get_mut(at..)?.first_chunk_mut()?);
             top = cpu.max(top, scores);
         }
         Some(cpu.largest(top).into())
+    }
+
+    #[inline(always)]
+    fn relax_all(self, transitions: &[I16], to: Arrival<i16>) -> Option<i32> {
+        // The sizes that one to four types have under IOB2, and then the rest.
+        match to.labels {
+            ..=3 => relax_all::<I, 3>(self.0, transitions, to),
+            4..=7 => relax_all::<I, 7>(self.0, transitions, to),
+            8..=9 => relax_all::<I, 9>(self.0, transitions, to),
+            _ => relax_all::<I, LANES>(self.0, transitions, to),
+        }
     }
 }

@@ -60,7 +60,7 @@ pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<
         },
         ahead: plan.ahead as u8,
         behind: plan.behind as u8,
-        history: (reach + 1).next_power_of_two() as u8,
+        history: reach as u8,
         view_count,
         word_families: count(Kind::Word),
         context_families: count(Kind::Context),

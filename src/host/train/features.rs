@@ -35,7 +35,7 @@ pub(super) fn extract(
         views.into_iter().map(|view| (view, Vec::new())).collect();
     let mut word = Word::new_zeroed();
     for value in &examples.values {
-        word.load(text, value.as_bytes());
+        word.load(text, value.as_bytes(), value.len());
         keys.iter_mut().for_each(|(view, keys)| keys.push(view.key(text.seed, &word)));
     }
 

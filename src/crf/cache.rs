@@ -1,13 +1,13 @@
-//! Spare workspace as a cache of what recent words add to the scores.
+//! Spare workspace as a cache of recent words, so that their weights are added up only once.
+
+use core::hint::select_unpredictable;
 
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
-use super::Crf;
-use super::score::{LANES, Score};
-use crate::wire::{Carver, Key, bytes_at};
+use crate::wire::{Carver, bytes_at};
 
 const NAME_BYTES: usize = 32;
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 /// More sets than this would cost more to clear than they save.
 const MAX_SETS: usize = 1 << 15;
 /// Fewer would miss too often to pay.
@@ -49,61 +49,58 @@ fn padded(text: &[u8]) -> [u8; NAME_BYTES] {
     padded
 }
 
-/// A word can be in either way of one set. An entry holds its rows of scores, and then the keys of
-/// its remembered views.
-pub(super) struct Cache<'w, S> {
+/// Which word is in which entry. A word can be in either way of one set.
+pub(super) struct Cache<'w> {
     sets: &'w mut [[Name; 2]],
     /// For each set, the way that the next new word takes. A word is only spared once it has come
     /// again, so the many that never do just replace each other.
     victims: &'w mut [u8],
-    entries: &'w mut [S],
-    entry_cells: usize,
 }
 
-impl<'w, S: Score> Cache<'w, S> {
-    /// Takes what is left of the workspace, if that is enough to help.
-    pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Option<Self> {
-        let key_cells = crf.views.len() * size_of::<Key>() / size_of::<S>();
-        let entry_cells = (crf.span() * crf.grid.stride + key_cells).next_multiple_of(LANES);
-        carver.align(CACHE_LINE);
-        let set_bytes = 2 * (NAME_BYTES + entry_cells * size_of::<S>()) + 1;
-        let count = (carver.spare().saturating_sub(CACHE_LINE) / set_bytes).min(MAX_SETS);
+impl<'w> Cache<'w> {
+    /// Takes as much as leaves `reserved` bytes, and `entry_bytes` for each word, if that helps.
+    pub fn new(carver: &mut Carver<'w>, reserved: usize, entry_bytes: usize) -> Option<Self> {
+        let room = carver.spare().checked_sub(reserved + 3 * CACHE_LINE)?;
+        let count = (room / (2 * (NAME_BYTES + entry_bytes) + 1)).min(MAX_SETS);
         if count < MIN_SETS {
             return None;
         }
-        let (sets, entries, victims) =
-            (carver.take(count), carver.take(2 * count * entry_cells), carver.take(count));
+        let victims = carver.take(count);
+        carver.align(CACHE_LINE);
+        let sets = carver.take(count);
         sets.as_mut_bytes().fill(0);
         victims.fill(0);
-        Some(Self { sets, victims, entries, entry_cells })
+        Some(Self { sets, victims })
+    }
+
+    pub fn entry_count(&self) -> usize {
+        2 * self.sets.len()
     }
 
     /// The same cache, in a value that a loop can keep in registers.
     #[inline(always)]
-    pub fn borrow(&mut self) -> Cache<'_, S> {
-        Cache {
-            sets: self.sets,
-            victims: self.victims,
-            entries: self.entries,
-            entry_cells: self.entry_cells,
-        }
+    pub fn borrow(&mut self) -> Cache<'_> {
+        Cache { sets: self.sets, victims: self.victims }
     }
 
-    /// The entry of `name`, and whether it was there. If not, the caller must fill it.
+    /// The entry that holds `name` or else is to take it, and whether it holds it.
     #[inline(always)]
-    pub fn claim(&mut self, name: Name) -> Option<(&mut [S], bool)> {
+    pub fn find(&mut self, name: Name) -> Option<(usize, bool)> {
         let set = ((name.hash() * self.sets.len() as u64) >> 32) as usize;
-        let (names, victim) = (self.sets.get_mut(set)?, self.victims.get_mut(set)?);
+        let (names, victim) = (self.sets.get(set)?, self.victims.get_mut(set)?);
         let (in_first, in_second) = (names[0] == name, names[1] == name);
-        let (found, mut way) = (in_first | in_second, usize::from(in_second));
-        if found {
-            *victim = in_first.into();
-        } else {
-            way = usize::from(*victim & 1);
-            *names.get_mut(way)? = name;
-            *victim |= u8::from(names[1].0[NAME_BYTES - 1] == 0);
-        }
-        let at = (2 * set + way) * self.entry_cells;
-        Some((self.entries.get_mut(at..)?.get_mut(..self.entry_cells)?, found))
+        let found = in_first | in_second;
+        let way = select_unpredictable(found, u8::from(in_second), *victim);
+        *victim = way ^ u8::from(found);
+        Some((2 * set + usize::from(way), found))
+    }
+
+    /// Gives `name` the entry that [`Cache::find`] offered.
+    #[inline(always)]
+    pub fn insert(&mut self, entry: usize, name: Name) -> Option<()> {
+        let names = self.sets.get_mut(entry / 2)?;
+        *names.get_mut(entry % 2)? = name;
+        *self.victims.get_mut(entry / 2)? |= u8::from(names[1].0[NAME_BYTES - 1] == 0);
+        Some(())
     }
 }

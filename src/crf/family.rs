@@ -7,9 +7,9 @@ use core::hint::select_unpredictable;
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use super::View;
-use super::kernel::{Grid, Kernel};
+use super::kernel::Kernel;
 use super::score::{Number, Score};
+use super::{Crf, View};
 use crate::wire::table::Table;
 use crate::wire::{Key, U16};
 
@@ -62,56 +62,51 @@ impl Family {
         usize::from(self.row_count) * labels * size_of::<S::Weight>()
     }
 
-    /// Where in `heap` the weights of `key` lie. The range is empty if it has none.
-    ///
-    /// There is no branch on what is found, so many lookups can wait for memory together.
-    #[inline(always)]
-    pub fn find<S: Score, K: Kernel<S>>(&self, grid: Grid, heap: &[u8], key: Key) -> Option<Found> {
-        let (slot, found) = self.table.probe(heap, key)?;
-        if !(found || K::VECTOR) {
-            return Some(Found::NOTHING);
-        }
-        let (start, len) = if self.table.is_inline() {
-            // A vector adds zeros in less time than a mispredicted branch takes.
-            let start = select_unpredictable(found, slot, self.table.spare_slot_at());
-            (start, self.dense_bytes::<S>(grid.labels))
-        } else {
-            let value = self.table.value_range(heap, slot)?;
-            (value.start, select_unpredictable(found, value.end.wrapping_sub(value.start), 0))
-        };
-        Some(Found { start: start as u32, len: len as u32 })
-    }
-
-    /// Adds what was `found` to this family's rows of `sums`.
+    /// Adds the weights of each key to this family's rows of `sums`, counted from the key's own
+    /// start. The keys are overwritten.
     #[inline(always)]
     pub fn add<S: Score, K: Kernel<S>>(
-        &self,
+        self,
         kernel: K,
-        grid: Grid,
-        heap: &[u8],
-        found: Found,
+        crf: &Crf,
+        keys: &mut [Key],
+        starts: &[u32],
         sums: &mut [impl Number],
     ) -> Option<()> {
-        let (start, len) = (found.start as usize, found.len as usize);
+        let (grid, heap, table) = (kernel.refine(crf.grid), crf.heap, &self.table);
+        let (rows, dense_bytes) = (self.row_count.into(), self.dense_bytes::<S>(grid.labels));
         let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
-        if len == self.dense_bytes::<S>(grid.labels) {
-            kernel.add(grid, self.row_count.into(), sums, as_weights::<S>(heap.get(start..)?))
-        } else {
-            scatter::<S>(sums, heap.get(start..start + len)?)
+        if K::VECTOR && table.is_inline() {
+            for (&key, &start) in keys.iter().zip(starts) {
+                // Adding zeros takes less time than a mispredicted branch.
+                let (slot, found) = table.probe(heap, key)?;
+                let value = heap.get(select_unpredictable(found, slot, table.spare_slot_at())..)?;
+                kernel.add(grid, rows, sums.get_mut(start as usize..)?, as_weights::<S>(value))?;
+            }
+            return Some(());
         }
+        // With no branch on what is found, all the lookups wait for memory together.
+        let mut count = 0;
+        for (index, &start) in starts.iter().enumerate().take(keys.len()) {
+            let (slot, found) = table.probe(heap, *keys.get(index)?)?;
+            *keys.get_mut(count)? = Key { high: slot as u32, low: start };
+            count += usize::from(found);
+        }
+        for &Key { high: slot, low: start } in keys.get(..count)? {
+            let (slot, sums) = (slot as usize, sums.get_mut(start as usize..)?);
+            let value = if table.is_inline() {
+                slot..slot + dense_bytes
+            } else {
+                table.value_range(heap, slot)?
+            };
+            if value.end.wrapping_sub(value.start) == dense_bytes {
+                kernel.add(grid, rows, sums, as_weights::<S>(heap.get(value.start..)?))?;
+            } else {
+                scatter::<S>(sums, heap.get(value)?)?;
+            }
+        }
+        Some(())
     }
-}
-
-/// Where a key's weights lie in the heap.
-#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
-#[repr(C)]
-pub(crate) struct Found {
-    start: u32,
-    pub len: u32,
-}
-
-impl Found {
-    pub const NOTHING: Found = Found { start: 0, len: 0 };
 }
 
 #[inline(always)]

@@ -13,8 +13,8 @@ mod view;
 mod viterbi;
 
 pub(crate) use label::{Label, Role};
-pub(crate) use scorer::Scorer;
+pub(crate) use scorer::{MAX_BATCH, Scorer};
 pub(crate) use section::Crf;
-pub(crate) use token::Token;
+pub(crate) use token::{Token, Words};
 pub(crate) use view::View;
 pub(crate) use viterbi::Viterbi;

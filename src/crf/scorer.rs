@@ -6,29 +6,34 @@
 
 use core::ops::Range;
 
-use zerocopy::{FromBytes, IntoBytes};
+use zerocopy::{FromBytes, FromZeros, IntoBytes};
 
-use super::cache::{Cache, Name};
-use super::family::{Family, Found};
+use super::cache::{CACHE_LINE, Cache, Name};
+use super::family::Family;
 use super::kernel::Kernel;
 use super::score::{LANES, Number, Score};
 use super::section::Row;
-use super::{Crf, Token};
+use super::{Crf, Words};
 use crate::text::Settings;
 use crate::text::word::Word;
 use crate::wire::{Carver, Key, drop_front};
 
-/// Lookups of one word that are started before the first is waited for.
-const LOOKUPS_AT_ONCE: usize = 8;
+/// The most places in a batch.
+pub(crate) const MAX_BATCH: usize = 64;
+/// With vectors, this many new words are looked up together.
+const WORDS_AT_ONCE: usize = 8;
 
 pub(crate) struct Scorer<'w, S: Score> {
-    rows: &'w mut [S],
+    /// The rows, and then the cache's entries. Each of those holds a word's rows and its keys.
+    cells: &'w mut [S],
     /// For each remembered view, the keys of `history` earlier places and then of the batch. After
     /// them is room for one family's keys.
     keys: &'w mut [Key],
+    /// Room for where in `cells` each key's weights go.
+    starts: &'w mut [u32],
     /// The transitions into one token, for a model in which they depend on the input.
     transitions: &'w mut [S::Stored],
-    cache: Option<Cache<'w, S>>,
+    cache: Option<Cache<'w>>,
     /// Places in a batch.
     batch: u8,
     /// Places that are taken, and that have had their context added.
@@ -38,15 +43,34 @@ pub(crate) struct Scorer<'w, S: Score> {
     outside: u8,
 }
 
+fn row_cells(crf: &Crf, batch: usize) -> usize {
+    (crf.span() - 1 + batch) * crf.grid.stride
+}
+
+fn entry_cells<S>(crf: &Crf) -> usize {
+    let key_cells = crf.views.len() * size_of::<Key>() / size_of::<S>();
+    crf.span() * crf.grid.stride + key_cells.next_multiple_of(LANES)
+}
+
 impl<'w, S: Score> Scorer<'w, S> {
     /// Takes all that is left of the workspace.
     pub fn new(crf: &Crf, batch: usize, carver: &mut Carver<'w>) -> Self {
         let pair_rows = if crf.pair_families.is_empty() { 0 } else { crf.grid.labels };
+        let transitions = carver.take(pair_rows * crf.grid.stride);
+        let keys = carver.take((usize::from(crf.header.history) + batch) * crf.views.len() + batch);
+        let starts = carver.take(batch);
+        let (rows, entry) = (row_cells(crf, batch), entry_cells::<S>(crf));
+        let cache = Cache::new(carver, rows * size_of::<S>(), entry * size_of::<S>());
+        if carver.spare() >= rows * size_of::<S>() + CACHE_LINE {
+            carver.align(CACHE_LINE);
+        }
+        let cells = carver.take(rows + entry * cache.as_ref().map_or(0, Cache::entry_count));
         Self {
-            rows: carver.take((crf.span() - 1 + batch) * crf.grid.stride),
-            transitions: carver.take(pair_rows * crf.grid.stride),
-            keys: carver.take((usize::from(crf.header.history) + batch) * crf.views.len() + batch),
-            cache: Cache::new(crf, carver),
+            cells,
+            keys,
+            starts,
+            transitions,
+            cache,
             batch: batch as u8,
             filled: 0,
             completed: 0,
@@ -79,7 +103,7 @@ impl<'w, S: Score> Scorer<'w, S> {
         (self.filled, self.completed, self.outside) = (0, 0, 0);
         let (header, stride) = (&crf.header, crf.grid.stride);
         let first =
-            self.rows.get_mut(usize::from(header.ahead) * stride..(crf.span() - 1) * stride)?;
+            self.cells.get_mut(usize::from(header.ahead) * stride..(crf.span() - 1) * stride)?;
         copy_rows(first, crf.rows::<S>(crf.grid, Row::Edges));
         for at in 0..header.history {
             self.set_keys(crf, at.into(), Key::outside(i32::from(at) - i32::from(header.history)))?;
@@ -87,65 +111,156 @@ impl<'w, S: Score> Scorer<'w, S> {
         Some(())
     }
 
-    /// Adds what `tokens` score by their words alone. Their offsets count `text` from `offset`.
+    /// Adds what `words` score by themselves.
     #[inline(always)]
     pub fn add_words<K: Kernel<S>>(
         &mut self,
         kernel: K,
-        (crf, settings): (&Crf, &Settings),
-        word: &mut Word,
-        (text, offset): (&[u8], u32),
-        tokens: &[Token],
+        model: (&Crf, &Settings),
+        scratch: &mut Word,
+        words: Words,
     ) -> Option<()> {
-        let (grid, span, key_stride) = (kernel.refine(crf.grid), crf.span(), self.key_stride(crf));
-        let first = usize::from(self.filled);
-        let mut rows = self.rows.get_mut(first * grid.stride..)?;
-        let bias = grid.row(crf.rows::<S>(grid, Row::Bias), 0)?;
-        for fresh in span - 1..span - 1 + tokens.len() {
-            copy_rows(rows.get_mut(fresh * grid.stride..)?.get_mut(..grid.stride)?, bias);
+        let (crf, grid, count) = (model.0, kernel.refine(model.0.grid), words.tokens.len());
+        let first_fresh = usize::from(self.filled) + crf.span() - 1;
+        let (mut fresh, bias) =
+            (self.cells.get_mut(first_fresh * grid.stride..)?, crf.rows::<S>(grid, Row::Bias));
+        for _ in 0..count {
+            copy_rows(fresh.split_off_mut(..grid.stride)?, bias.get(..grid.stride)?);
         }
-        let (mut cache, views) = (self.cache.as_mut().map(Cache::borrow), crf.views);
-        let keys = self.keys.get_mut(usize::from(crf.header.history) + first..)?;
-        for (place, token) in tokens.iter().enumerate() {
-            let (text, len) =
-                (text.get(token.start.wrapping_sub(offset) as usize..)?, token.len.into());
-            let entry = match &mut cache {
-                Some(cache) => match Name::of(text, len) {
-                    Some(name) => cache.claim(name),
-                    None => None,
-                },
-                _ => None,
-            };
-            let (mut entry, found) = entry.unzip();
-            if found != Some(true) {
-                word.load(settings, text, len);
-                let sums = match &mut entry {
-                    Some(entry) => clear(entry),
-                    None => &mut *rows,
-                };
-                add_word(kernel, crf, settings.seed, word, sums)?;
-                for (index, view) in views.iter().enumerate() {
-                    let key = view.key(settings.seed, word);
-                    match &mut entry {
-                        Some(entry) => {
-                            *keys_of(entry, span * grid.stride)?.get_mut(index)? =
-                                zerocopy::transmute!(key)
-                        }
-                        None => *keys.get_mut(index * key_stride + place)? = key,
+        let every = u64::MAX.checked_shr((MAX_BATCH - count) as u32).unwrap_or(0);
+        let mut new = match self.cache {
+            Some(_) => {
+                every
+                    ^ kernel.apart(
+                        #[inline(always)]
+                        || self.add_cached(kernel, crf, words),
+                    )?
+            }
+            None => every,
+        };
+        if new != 0 && K::VECTOR && count > 1 {
+            kernel.apart(
+                #[inline(always)]
+                || {
+                    let mut scratch = <[Word; WORDS_AT_ONCE]>::new_zeroed();
+                    while new != 0 {
+                        self.add_new(kernel, model, &mut scratch, words, &mut new)?;
                     }
-                }
-            }
-            if let Some(entry) = entry {
-                kernel.add(grid.padded(), span, rows, entry)?;
-                let mut at = place;
-                for &key in keys_of(entry, span * grid.stride)?.get(..views.len())? {
-                    *keys.get_mut(at)? = zerocopy::transmute!(key);
-                    at += key_stride;
-                }
-            }
-            rows = rows.get_mut(grid.stride..)?;
+                    Some(())
+                },
+            )?;
         }
-        self.filled += tokens.len() as u8;
+        while new != 0 {
+            kernel.apart(
+                #[inline(always)]
+                || self.add_new(kernel, model, core::array::from_mut(scratch), words, &mut new),
+            )?;
+        }
+        self.filled += count as u8;
+        Some(())
+    }
+
+    /// Adds the words that the cache holds, and returns the set of them.
+    #[inline(always)]
+    fn add_cached<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf, words: Words) -> Option<u64> {
+        let (mut cache, mut held) = (self.cache.as_mut()?.borrow(), 0);
+        for ((index, token), start) in words.tokens.iter().enumerate().zip(&mut *self.starts) {
+            let (text, len) = words.bytes(token)?;
+            if let Some(name) = Name::of(text, len) {
+                let (entry, found) = cache.find(name)?;
+                *start = entry as u32;
+                held |= u64::from(found) << (index % MAX_BATCH);
+            }
+        }
+        self.add_entries(kernel, crf, held)?;
+        Some(held)
+    }
+
+    /// Adds to each of a set of the newest places the entry that `starts` names for it.
+    #[inline(always)]
+    fn add_entries<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf, mut places: u64) -> Option<()> {
+        let (grid, span, key_stride) = (kernel.refine(crf.grid), crf.span(), self.key_stride(crf));
+        let (entry_cells, first) = (entry_cells::<S>(crf), usize::from(self.filled));
+        let (rows, entries) = self.cells.split_at_mut_checked(row_cells(crf, self.batch.into()))?;
+        let rows = rows.get_mut(first * grid.stride..)?;
+        let keys = self.keys.get_mut(usize::from(crf.header.history) + first..)?;
+        while let Some(place) = take_lowest(&mut places) {
+            let entry = entries.get(*self.starts.get(place)? as usize * entry_cells..)?;
+            kernel.add(grid.padded(), span, rows.get_mut(place * grid.stride..)?, entry)?;
+            let (held, _) = entry.get(span * grid.stride..)?.as_bytes().as_chunks::<8>();
+            for view in 0..crf.views.len() {
+                *keys.get_mut(view * key_stride + place)? = zerocopy::transmute!(*held.get(view)?);
+            }
+        }
+        Some(())
+    }
+
+    /// Looks up as many of the set of `new` words as `scratch` holds, and takes them out of it.
+    #[inline(always)]
+    fn add_new<K: Kernel<S>, const N: usize>(
+        &mut self,
+        kernel: K,
+        (crf, settings): (&Crf, &Settings),
+        scratch: &mut [Word; N],
+        words: Words,
+        new: &mut u64,
+    ) -> Option<()> {
+        let (grid, key_stride, first) =
+            (kernel.refine(crf.grid), self.key_stride(crf), usize::from(self.filled));
+        let (row_cells, entry_cells) = (row_cells(crf, self.batch.into()), entry_cells::<S>(crf));
+        let (mut starts, mut count, mut cached) = ([0; N], 0, 0);
+        while let Some(word) = scratch.get_mut(count)
+            && let Some(place) = take_lowest(new)
+        {
+            let (text, len) = words.bytes(words.tokens.get(place)?)?;
+            word.load(settings, text, len);
+            let keys = crf.views.iter().map(|view| word.key(settings.seed, view.selector()));
+            // The weights go to a cache entry, unless one of these words has just taken it.
+            let start = if let Some(cache) = &mut self.cache
+                && let Some(name) = Name::of(text, len)
+                && let entry = *self.starts.get(place)? as usize
+                && let start = row_cells + entry * entry_cells
+                && !starts.contains(&(start as u32))
+            {
+                cache.insert(entry, name)?;
+                cached |= 1 << place;
+                let entry = self.cells.get_mut(start..)?.get_mut(..entry_cells)?;
+                let (rows, held) = entry.split_at_mut_checked(crf.span() * grid.stride)?;
+                rows.as_mut_bytes().fill(0);
+                for (held, key) in held.as_mut_bytes().as_chunks_mut::<8>().0.iter_mut().zip(keys) {
+                    *held = zerocopy::transmute!(key);
+                }
+                start
+            } else {
+                for (view, key) in keys.enumerate() {
+                    *self.keys.get_mut(
+                        view * key_stride + usize::from(crf.header.history) + first + place,
+                    )? = key;
+                }
+                (first + place) * grid.stride
+            };
+            *starts.get_mut(count)? = start as u32;
+            count += 1;
+        }
+        let mut keys = [Key::default(); N];
+        let (keys, cells) = (keys.get_mut(..count)?, &mut *self.cells);
+        for family in crf.word_families {
+            let selector = family.view.selector();
+            for (key, word) in keys.iter_mut().zip(&*scratch) {
+                *key = word.key(settings.seed, selector);
+            }
+            if N > 1 {
+                kernel.apart(
+                    #[inline(always)]
+                    || family.add(kernel, crf, keys, &starts, cells),
+                )?;
+            } else {
+                family.add(kernel, crf, keys, &starts, cells)?;
+            }
+        }
+        if cached != 0 {
+            self.add_entries(kernel, crf, cached)?;
+        }
         Some(())
     }
 
@@ -160,7 +275,7 @@ impl<'w, S: Score> Scorer<'w, S> {
         for (index, view) in crf.views.iter().enumerate().filter(|(_, view)| !view.reads_word()) {
             let (text, at) = (cell(view.column()), index * self.key_stride(crf) + newest);
             word.load(settings, text, text.len());
-            *self.keys.get_mut(at)? = view.key(settings.seed, word);
+            *self.keys.get_mut(at)? = word.key(settings.seed, view.selector());
         }
         Some(())
     }
@@ -172,7 +287,7 @@ impl<'w, S: Score> Scorer<'w, S> {
         let count = (header.ahead - self.outside).min(self.room() as u8);
         let edge = usize::from(header.behind) + usize::from(self.outside);
         let edges = crf.rows::<S>(grid, Row::Edges).get(edge * grid.stride..)?;
-        let rows = self.rows.get_mut(usize::from(self.filled) * grid.stride..)?;
+        let rows = self.cells.get_mut(usize::from(self.filled) * grid.stride..)?;
         kernel.add(grid.padded(), count.into(), rows, edges)?;
         for _ in 0..count {
             let at = usize::from(header.history) + usize::from(self.filled);
@@ -185,24 +300,20 @@ impl<'w, S: Score> Scorer<'w, S> {
     /// Adds what the new places score together with those before them, and returns their numbers.
     #[inline(always)]
     pub fn complete<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf) -> Option<Range<usize>> {
-        let (grid, heap, stride) = (kernel.refine(crf.grid), crf.heap, self.key_stride(crf));
+        let (grid, stride) = (kernel.refine(crf.grid), self.key_stride(crf));
         let (first, filled) = (usize::from(self.completed), usize::from(self.filled));
+        for (place, start) in (first..filled).zip(&mut *self.starts) {
+            *start = (place * grid.stride) as u32;
+        }
         for family in crf.context_families {
             // What reads only places outside the sentence is in the edge rows already.
             let end = filled.saturating_sub(self.outside.saturating_sub(family.reach).into());
             let keys = combine(self.keys, stride, crf, family, first..end.max(first))?;
-            let family = *family;
-            for key in &mut *keys {
-                *key = zerocopy::transmute!(family.find::<S, K>(grid, heap, *key)?);
-            }
-            let mut rows = self.rows.get_mut(first * grid.stride..)?;
-            for &key in &*keys {
-                let found: Found = zerocopy::transmute!(key);
-                if found.len > 0 {
-                    family.add(kernel, grid, heap, found, rows)?;
-                }
-                rows = rows.get_mut(grid.stride..)?;
-            }
+            let (starts, cells) = (&*self.starts, &mut *self.cells);
+            kernel.apart(
+                #[inline(always)]
+                || family.add(kernel, crf, keys, starts, cells),
+            )?;
         }
         self.completed = self.filled;
         Some(first..filled)
@@ -221,14 +332,12 @@ impl<'w, S: Score> Scorer<'w, S> {
         if !crf.pair_families.is_empty() {
             copy_rows(self.transitions, transitions);
             for family in crf.pair_families {
-                let key = *combine(self.keys, stride, crf, family, rows.start..rows.start + 1)?
-                    .first()?;
-                let found = family.find::<S, K>(grid, crf.heap, key)?;
-                family.add(kernel, grid, crf.heap, found, self.transitions)?;
+                let key = combine(self.keys, stride, crf, family, rows.start..rows.start + 1)?;
+                family.add(kernel, crf, key, &[0], self.transitions)?;
             }
             transitions = self.transitions;
         }
-        Some((self.rows.get(rows.start * grid.stride..rows.end * grid.stride)?, transitions))
+        Some((self.cells.get(rows.start * grid.stride..rows.end * grid.stride)?, transitions))
     }
 
     /// Empties the batch if it is full, keeping what the next one adds to.
@@ -238,7 +347,10 @@ impl<'w, S: Score> Scorer<'w, S> {
             return Some(());
         }
         let (batch, stride) = (usize::from(self.batch), self.key_stride(crf));
-        let words = <[[u64; 4]]>::mut_from_bytes(self.rows.as_mut_bytes()).ok()?;
+        let words = <[[u64; 4]]>::mut_from_bytes(
+            self.cells.get_mut(..row_cells(crf, batch))?.as_mut_bytes(),
+        )
+        .ok()?;
         drop_front(
             words,
             batch * crf.grid.stride * size_of::<S>() / size_of::<[u64; 4]>(),
@@ -252,28 +364,12 @@ impl<'w, S: Score> Scorer<'w, S> {
     }
 }
 
-/// Adds the weights of the word's own families to `sums`.
+/// Takes the lowest member out of a set.
 #[inline(always)]
-fn add_word<S: Score, K: Kernel<S>>(
-    kernel: K,
-    crf: &Crf,
-    seed: u32,
-    word: &Word,
-    sums: &mut [S],
-) -> Option<()> {
-    let (grid, heap) = (kernel.refine(crf.grid), crf.heap);
-    for families in crf.word_families.chunks(if K::VECTOR { LOOKUPS_AT_ONCE } else { 1 }) {
-        let mut found = [Found::NOTHING; LOOKUPS_AT_ONCE];
-        for (found, family) in found.iter_mut().zip(families) {
-            *found = family.find::<S, K>(grid, heap, family.view.key(seed, word))?;
-        }
-        for (&found, family) in found.iter().zip(families) {
-            if found.len > 0 {
-                family.add(kernel, grid, heap, found, sums)?;
-            }
-        }
-    }
-    Some(())
+fn take_lowest(set: &mut u64) -> Option<usize> {
+    let lowest = (*set != 0).then_some(set.trailing_zeros() as usize)?;
+    *set &= *set - 1;
+    Some(lowest)
 }
 
 /// The keys of `family` at `places`, which are written after the views' own in `keys`.
@@ -290,22 +386,15 @@ fn combine<'k>(
     for (index, atom) in crf.atoms_of(family)?.iter().enumerate() {
         let back = usize::from(crf.header.history - atom.back);
         let values = views.get(usize::from(atom.view) * stride + back + places.start..)?;
+        if index == 0 {
+            combined.copy_from_slice(values.get(..combined.len())?);
+            continue;
+        }
         for (key, &value) in combined.iter_mut().zip(values) {
-            *key = if index == 0 { Key::default() } else { *key }.then(value);
+            *key = key.then(value);
         }
     }
     Some(combined)
-}
-
-#[inline(always)]
-fn keys_of<S: Score>(entry: &mut [S], score_cells: usize) -> Option<&mut [[u8; size_of::<Key>()]]> {
-    Some(entry.get_mut(score_cells..)?.as_mut_bytes().as_chunks_mut().0)
-}
-
-#[inline(always)]
-fn clear<S: Score>(cells: &mut [S]) -> &mut [S] {
-    cells.as_mut_bytes().fill(0);
-    cells
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, IntoBytes};
 
-use crate::text::{Class, Piece};
+use crate::text::Piece;
 
 #[derive(Clone, Copy, FromBytes, IntoBytes)]
 #[repr(C, align(4))]
@@ -24,9 +24,25 @@ impl Token {
         Token {
             start: offset.wrapping_add(piece.start as u32),
             len: piece.len as u8,
-            invalid: (piece.class == Class::Invalid).into(),
+            invalid: piece.invalid.into(),
             label: 0,
             forced: 0,
         }
+    }
+}
+
+/// Some tokens, and the text that their offsets count from `offset`.
+#[derive(Clone, Copy)]
+pub(crate) struct Words<'t> {
+    pub text: &'t [u8],
+    pub offset: u32,
+    pub tokens: &'t [Token],
+}
+
+impl<'t> Words<'t> {
+    /// The text from `token` on, and how much of it is the token.
+    #[inline(always)]
+    pub fn bytes(&self, token: &Token) -> Option<(&'t [u8], usize)> {
+        Some((self.text.get(token.start.wrapping_sub(self.offset) as usize..)?, token.len.into()))
     }
 }

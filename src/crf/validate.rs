@@ -1,9 +1,9 @@
 //! Checks a CRF section, so that its sums cannot overflow and every kernel gives one result.
 
+use super::Crf;
 use super::family::{Family, as_entries, as_weights};
 use super::score::{Number, Score};
 use super::section::{HEAP_PADDING, Row};
-use super::{Crf, View};
 
 fn require(condition: bool) -> Option<()> {
     condition.then_some(())
@@ -22,16 +22,14 @@ fn check_layout<S: Score>(crf: &Crf) -> Option<()> {
     require(header.open_labels > 0 && header.undecided_limit >= 2)?;
     // Positive and finite.
     require((1..0x7f80_0000).contains(&header.scale.get()))?;
-    require(
-        crf.views.iter().is_sorted() && crf.views.iter().all(|view| view.kind <= View::COLUMN),
-    )?;
+    require(crf.views.iter().is_sorted() && crf.views.iter().all(|view| view.is_valid()))?;
     require(crf.atoms.iter().all(|at| at.view < header.view_count && at.back <= header.history))?;
     let (mut end, mut index) = (0, 0);
     for family in crf.families() {
         let weighs_tokens = index < crf.word_families.len() + crf.context_families.len();
         let rows = if weighs_tokens { crf.span() } else { crf.grid.labels };
         require(usize::from(family.first_row) + usize::from(family.row_count) <= rows)?;
-        require(family.view.reads_word())?;
+        require(family.view.is_valid() && family.view.reads_word())?;
         require(crf.atoms_of(family)?.is_empty() == (index < crf.word_families.len()))?;
         let dense_bytes = family.dense_bytes::<S>(crf.grid.labels);
         require(!family.table.is_inline() || dense_bytes <= family.table.slot_bytes.get().into())?;
@@ -59,7 +57,7 @@ fn check_transitions<S: Score>(crf: &Crf) -> Option<()> {
             require(to < grid.labels && (is_label || weight.get() == 0))?;
             if is_label && to >= open_labels {
                 let [first, second] = *crf.predecessors.get(to - open_labels)?;
-                require(from == first.into() || from == second.into())?;
+                require([first, second].contains(&(from as u8)))?;
             }
         }
         if is_label {

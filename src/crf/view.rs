@@ -2,8 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use crate::text::word::{Form, Part, Word};
-use crate::wire::Key;
+use crate::text::word::{Form, MAX_AFFIX, Part, Selector};
 
 /// A view as a model stores it.
 #[derive(
@@ -38,6 +37,14 @@ impl View {
     pub const SHAPE: u8 = 6;
     pub const COLUMN: u8 = 7;
 
+    pub fn is_valid(self) -> bool {
+        match self.kind & !Self::LOWER {
+            Self::PREFIX | Self::SUFFIX => (1..=MAX_AFFIX).contains(&self.argument),
+            Self::WORD => self.argument == 0,
+            _ => self.kind <= Self::COLUMN,
+        }
+    }
+
     /// Whether the word alone decides this view.
     pub fn reads_word(self) -> bool {
         self.kind < Self::COLUMN
@@ -48,21 +55,16 @@ impl View {
         if self.kind == Self::COLUMN { self.argument.into() } else { 0 }
     }
 
-    /// The key of this view's value, once `word` holds the cell of its column.
+    /// What this view reads of the cell in its column.
     #[inline(always)]
-    pub fn key(self, seed: u32, word: &Word) -> Key {
-        let (form, part) = match self.kind {
-            Self::SHAPE => return word.shape_key(seed),
-            Self::COLUMN => (Form::Cased, Part::Whole),
-            kind => (
-                if kind & Self::LOWER == 0 { Form::Cased } else { Form::Lower },
-                match kind & !Self::LOWER {
-                    Self::PREFIX => Part::Prefix(self.argument),
-                    Self::SUFFIX => Part::Suffix(self.argument),
-                    _ => Part::Whole,
-                },
-            ),
-        };
-        word.key(seed, form, part)
+    pub fn selector(self) -> Selector {
+        let form = if self.kind & Self::LOWER == 0 { Form::Cased } else { Form::Lower };
+        match self.kind {
+            Self::SHAPE => Selector::SHAPE,
+            Self::COLUMN => Selector::new(Form::Cased, Part::Whole),
+            Self::SUFFIX.. => Selector::new(form, Part::Suffix(self.argument)),
+            // A prefix of no characters stands for the whole word.
+            _ => Selector::new(form, Part::Prefix(self.argument)),
+        }
     }
 }

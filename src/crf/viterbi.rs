@@ -56,7 +56,10 @@ impl<'w, S: Score> Viterbi<'w, S> {
             let (back, top) = (self.back.get_mut(self.undecided * grid.labels..)?, self.top);
             if K::SHORT_ROWS && self.started {
                 let to = Arrival { labels: grid.labels, emissions, top, scores: self.scores, back };
-                self.top = kernel.relax_all(transitions, to)?;
+                self.top = kernel.apart(
+                    #[inline(always)]
+                    || kernel.relax_all(transitions, to),
+                )?;
                 self.undecided += emissions.len() / LANES;
                 break;
             }
@@ -175,15 +178,15 @@ impl<'w, S: Score> Viterbi<'w, S> {
         forced: bool,
     ) -> usize {
         let (labels, decided) = (crf.grid.labels, last + 1);
-        let mut row = decided * labels;
-        for token in tokens.iter_mut().take(decided).rev() {
+        let mut back = self.back.get(..decided * labels).unwrap_or_default();
+        for token in tokens.get_mut(..decided).unwrap_or_default().iter_mut().rev() {
             (token.label, token.forced) = (label, forced.into());
-            row -= labels;
-            label = self
-                .back
-                .get(row..)
-                .and_then(|row| row.get(usize::from(label)))
-                .map_or(0, |&from| from);
+            let Some((earlier, row)) = back.split_at_checked(back.len().wrapping_sub(labels))
+            else {
+                break;
+            };
+            let Some(&from) = row.get(usize::from(label)) else { break };
+            (back, label) = (earlier, from);
         }
         drop_front(self.back, decided * labels, self.undecided * labels);
         self.undecided = self.undecided.saturating_sub(decided);

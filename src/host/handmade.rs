@@ -118,7 +118,7 @@ impl Handmade {
         let (text, mut word) = (TextSettings::open(&section), Word::new_zeroed());
         template.key(at, words.len(), |index, token| {
             word.load(&text, words[token].as_bytes(), words[token].len());
-            template.macros[index].view.key(text.seed, &word)
+            word.key(text.seed, template.macros[index].view.selector())
         })
     }
 

@@ -9,7 +9,7 @@ use zerocopy::FromZeros;
 use super::corpus::Corpus;
 use super::freeze::text::TextSettings;
 use super::prelude::*;
-use crate::text::word::{Form, Part, Word};
+use crate::text::word::{Form, Part, Selector, Word};
 use crate::text::{Class, class_of, flag, fold_case, pieces};
 
 /// The most abbreviations that are learned; each costs four bytes.
@@ -36,7 +36,7 @@ pub(crate) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>
     let (settings, mut word) = (TextSettings::open(&section), Word::new_zeroed());
     text.abbreviations.extend(known.chain(learned).map(|abbreviation| {
         word.load(&settings, abbreviation.as_bytes(), abbreviation.len());
-        word.key(settings.seed, Form::Lower, Part::Whole).low
+        word.key(settings.seed, Selector::new(Form::Lower, Part::Whole)).low
     }));
 }
 
@@ -154,7 +154,9 @@ fn learn_abbreviations(corpus: &Corpus) -> Vec<&str> {
     let mut votes = IndexMap::<&str, i32>::default();
     for sentence in &corpus.sentences {
         let tokens = Vec::from_iter(sentence.words().flat_map(|word| {
-            pieces(word.as_bytes(), 0, false).map(|p| (&word[p.start..p.start + p.len], p.class))
+            pieces(word.as_bytes(), 0, false)
+                .map(|p| &word[p.start..p.start + p.len])
+                .map(|piece| (piece, first_class(piece)))
         }));
         for (at, pair) in tokens.windows(2).enumerate() {
             let (word, class) = pair[0];
@@ -170,4 +172,8 @@ fn learn_abbreviations(corpus: &Corpus) -> Vec<&str> {
     votes.retain(|_, votes| *votes >= 2);
     votes.sort_by(|_, a, _, b| b.cmp(a));
     votes.into_keys().take(MAX_ABBREVIATIONS).collect()
+}
+
+fn first_class(word: &str) -> Class {
+    word.chars().next().map_or(Class::Space, |c| class_of(c.into()))
 }

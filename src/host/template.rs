@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use super::prelude::*;
 use crate::crf::View;
+use crate::text::word::MAX_AFFIX;
 use crate::wire::Key;
 
 /// The furthest that a template may look, either way.
@@ -162,8 +163,10 @@ fn named_view(name: &str) -> Result<View, String> {
         return Err(format!("`%{name}` is no view; there are x, {known}"));
     };
     match (stem.ends_with("fix"), name[stem.len()..].parse()) {
-        (true, Ok(argument @ 1..)) => Ok(View { kind, argument }),
-        (true, _) => Err(format!("%{stem} needs a count of characters, as in %{stem}3")),
+        (true, Ok(argument @ 1..=MAX_AFFIX)) => Ok(View { kind, argument }),
+        (true, _) => Err(format!(
+            "%{stem} needs a count of characters from 1 to {MAX_AFFIX}, as in %{stem}3"
+        )),
         (false, _) if stem == name => Ok(View { kind, argument: 0 }),
         (false, _) => Err(format!("%{stem} takes no number")),
     }

@@ -2,7 +2,7 @@
 
 use super::stream::Chunk;
 use crate::crf::Token;
-use crate::text::{Class, MAX_TOKEN_BYTES, Pause, Piece, Settings, pieces};
+use crate::text::{MAX_TOKEN_BYTES, Pause, Piece, Settings, pieces};
 
 /// Some tokens that have been read.
 pub(crate) struct Read<'t> {
@@ -10,6 +10,8 @@ pub(crate) struct Read<'t> {
     pub text: &'t [u8],
     pub offset: u64,
     pub count: usize,
+    /// One of them is not UTF-8.
+    pub any_invalid: bool,
     /// `Full` means only that there may be more to read.
     pub pause: Pause,
 }
@@ -61,7 +63,7 @@ impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
                 (self.at == 0).then_some(Piece {
                     start: 0,
                     len: word.len().min(MAX_TOKEN_BYTES),
-                    class: Class::Letter,
+                    invalid: false,
                 })
             } else {
                 pieces(word, self.at, settings.elision()).next()
@@ -71,7 +73,13 @@ impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
                 (self.at, self.in_sentence) = ((piece.start + piece.len).max(1), true);
                 *place = Token::new(Piece { start: 0, ..piece }, self.row as u32);
                 let text = word.get(piece.start..).unwrap_or_default();
-                return Read { text, offset: self.row as u64, count: 1, pause: Pause::Full };
+                return Read {
+                    text,
+                    offset: self.row as u64,
+                    count: 1,
+                    any_invalid: piece.invalid,
+                    pause: Pause::Full,
+                };
             }
             (self.row, self.at) = (self.row + 1, 0);
         }
@@ -80,7 +88,7 @@ impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
         } else {
             Pause::Starved
         };
-        Read { text: &[], offset: 0, count: 0, pause }
+        Read { text: &[], offset: 0, count: 0, any_invalid: false, pause }
     }
 
     fn cell(&self, column: usize) -> &[u8] {

@@ -8,7 +8,7 @@ use super::stream::Stream;
 use crate::Model;
 use crate::crf::kernel::{Job, Kernel, Processor};
 use crate::crf::score::{LANES, Score};
-use crate::crf::{Crf, Label, Scorer, Viterbi};
+use crate::crf::{Crf, Label, MAX_BATCH, Scorer, Viterbi, Words};
 use crate::text::Pause;
 use crate::text::word::Word;
 use crate::wire::Carver;
@@ -54,7 +54,7 @@ impl<'a> Pipeline<'a> {
     /// The fewest tokens that go through each stage together, and the most. More are faster, take
     /// more workspace, and change no result.
     pub fn batch_range(model: &Model) -> [usize; 2] {
-        [if model.crf.grid.labels <= LANES && !model.crf.is_wide() { 8 } else { 1 }, 64]
+        [if model.crf.grid.labels <= LANES && !model.crf.is_wide() { 8 } else { 1 }, MAX_BATCH]
     }
 
     /// Asks `carver` for every part, even when it has no room, so that it learns the whole size.
@@ -177,7 +177,7 @@ impl<S: Score> Advance<'_, '_, '_, '_, S> {
         }
         loop {
             let places = queue.room(decoder.scorer.room())?;
-            let Read { text, offset, count, pause } = match input {
+            let Read { text, offset, count, any_invalid, pause } = match input {
                 Input::Text(chunk) => stream.read(settings, word, chunk, places),
                 Input::Tokens(source) => source.read(settings, places),
             };
@@ -186,10 +186,9 @@ impl<S: Score> Advance<'_, '_, '_, '_, S> {
                 kernel,
                 (crf, settings),
                 word,
-                (text, offset as u32),
-                tokens,
+                Words { text, offset: offset as u32, tokens },
             )?;
-            decoder.has_invalid |= tokens.iter().any(|token| token.invalid != 0);
+            decoder.has_invalid |= any_invalid;
             if let (Input::Tokens(source), [token]) = (&*input, tokens) {
                 decoder.scorer.read_columns((crf, settings), word, |column| source.cell(column))?;
                 // From here on it is measured in the caller's tokens.

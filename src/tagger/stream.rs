@@ -1,11 +1,13 @@
 //! Tokens from chunks of text, with the few bytes at a chunk's edge carried over to the next.
 
+use core::cell::Cell;
+
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::input::Read;
 use crate::crf::Token;
 use crate::text::word::Word;
-use crate::text::{Cursor, LOOKAHEAD, MAX_TOKEN_BYTES, Pause, Settings, Tokenizer};
+use crate::text::{Cursor, LOOKAHEAD, MAX_TOKEN_BYTES, Pause, Piece, Settings, Tokenizer};
 use crate::wire::drop_front;
 
 /// The most bytes that one read looks at, so that 32-bit offsets can tell its tokens apart.
@@ -71,7 +73,11 @@ impl<'w> Stream<'w> {
             (self.offset + chunk.at as u64 - carried as u64, text.len() == carried + rest.len());
 
         let mut cursor = Cursor { text, at: 0, complete: chunk.complete && all_seen };
-        let store = |piece| Token::new(piece, offset as u32);
+        let any_invalid = Cell::new(false);
+        let store = |piece: Piece| {
+            any_invalid.set(any_invalid.get() | piece.invalid);
+            Token::new(piece, offset as u32)
+        };
         let (count, mut pause) = self.tokenizer.read(settings, scratch, &mut cursor, places, store);
         match cursor.at.checked_sub(carried) {
             Some(taken) => (chunk.at, self.carry_len) = (chunk.at + taken, 0),
@@ -86,7 +92,7 @@ impl<'w> Stream<'w> {
             }
         }
         let text = if borrowed.is_some() { &self.carry.0[..] } else { rest };
-        Read { text, offset, count, pause }
+        Read { text, offset, count, any_invalid: any_invalid.get(), pause }
     }
 
     /// Puts the rest of `chunk` after the carried bytes, and says how much fitted.

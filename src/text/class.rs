@@ -138,8 +138,11 @@ pub(crate) fn class_of(code: u32) -> Class {
     })
 }
 
-/// The simple case fold of a code point beyond ASCII. It never changes the UTF-8 length.
+/// The simple case fold of a code point. It never changes the UTF-8 length.
 pub(crate) fn fold_case(code: u32) -> u32 {
+    if let 0x41..=0x5a = code {
+        return code | 0x20;
+    }
     let run = CASES.partition_point(|&[_, last, ..]| u32::from(last) < code);
     match CASES.get(run) {
         Some(&[first, _, step, delta])

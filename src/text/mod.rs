@@ -1,5 +1,7 @@
 //! From UTF-8 to tokens and sentences, and from a token to the forms that a model looks up.
 
+#[cfg(vectors)]
+mod block;
 mod class;
 mod scan;
 mod settings;

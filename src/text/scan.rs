@@ -1,6 +1,6 @@
 //! Where one token ends.
 
-use super::class::{Char, Class, ascii_class};
+use super::class::{Char, Class};
 
 /// The longest token. A longer run of letters is cut into several tokens.
 pub const MAX_TOKEN_BYTES: usize = 64;
@@ -13,8 +13,8 @@ pub(crate) const LOOKAHEAD: usize = 8;
 pub(crate) struct Piece {
     pub start: usize,
     pub len: usize,
-    /// The class of its first character.
-    pub class: Class,
+    /// It is not UTF-8.
+    pub invalid: bool,
 }
 
 /// How much of the text a token takes.
@@ -22,21 +22,6 @@ pub(super) struct Extent {
     pub len: usize,
     /// `len` and any invisible characters after it that the scan walked over.
     pub walked: usize,
-}
-
-/// The token at `at`, or after one space there, if it is of the commonest kinds: up to sixteen
-/// ASCII letters, or one ASCII sign that ends no sentence, plainly ended by the next byte.
-#[inline(always)]
-pub(super) fn ordinary(text: &[u8], at: usize) -> Option<Piece> {
-    let ahead: &[u8; 18] = text.get(at..)?.first_chunk()?;
-    let gap = usize::from(ahead[0] == b' ');
-    let token: &[u8; 17] = ahead.get(gap..)?.first_chunk()?;
-    let letters = ascii_letters(token.first_chunk()?);
-    let (len, class) = (letters.max(1), ascii_class(token[0])?);
-    let next = *token.get(len)?;
-    let ended = (next == b' ') | ((next == b',') & (letters > 0));
-    let plain = (class < Class::Stop) | (class == Class::Closer) | (class == Class::Symbol);
-    (ended & plain).then_some(Piece { start: at + gap, len, class })
 }
 
 /// Measures the token at the start of `text`, whose first character is `first`.
@@ -49,12 +34,10 @@ pub(super) fn measure(text: &[u8], first: Char, elision: bool, open: bool) -> Ex
     let class_at = |at| Char::at(text, at).map_or(Space, |c| c.class);
     let mut len = usize::from(first.len);
     let (mut walked, mut last) = (len, first.class);
+    let ascii_room = text.get(..MAX_TOKEN_BYTES).unwrap_or(text);
     loop {
-        if last <= Lower {
-            let room = text.get(walked..MAX_TOKEN_BYTES.min(text.len())).unwrap_or_default();
-            if let Some(letters @ 1..) = room.first_chunk().map(ascii_letters) {
-                (len, walked) = (walked + letters, walked + letters);
-            }
+        while last <= Lower && ascii_room.get(walked).is_some_and(u8::is_ascii_alphabetic) {
+            (len, walked) = (walked + 1, walked + 1);
         }
         let Some(next) = Char::at(text, walked) else { break };
         let after = walked + usize::from(next.len);
@@ -88,31 +71,6 @@ fn joins_digits(code: u32) -> bool {
     matches!(code, 0x2c | 0x2e | 0x3a | 0x66b | 0x66c)
 }
 
-const ONES: u64 = u64::MAX / 255;
-
-/// The top bit of each byte that is not from `a` to `z`.
-#[inline(always)]
-pub(super) fn not_small_letters(bytes: u64) -> u64 {
-    let low = bytes & (ONES * 0x7f);
-    let (from_a, past_z) = (low + ONES * (0x80 - 0x61), low + ONES * (0x80 - 0x7b));
-    (!from_a | past_z | bytes) & (ONES * 0x80)
-}
-
-/// How many ASCII letters `text` starts with.
-#[inline(always)]
-fn ascii_letters(text: &[u8; 16]) -> usize {
-    let in_eight = |eight| {
-        not_small_letters(u64::from_le_bytes(eight) | (ONES * 0x20)).trailing_zeros() as usize / 8
-    };
-    let [front, back]: [[u8; 8]; 2] = zerocopy::transmute!(*text);
-    let front = in_eight(front);
-    // Looking at both halves is faster than a branch on the first only with 64-bit registers.
-    if size_of::<usize>() < 8 && front < 8 {
-        return front;
-    }
-    front + core::hint::select_unpredictable(front == 8, in_eight(back), 0)
-}
-
 /// The tokens that `text` splits into, from `at` on, when it is one of a caller's tokens.
 pub(crate) fn pieces(text: &[u8], mut at: usize, elision: bool) -> impl Iterator<Item = Piece> {
     core::iter::from_fn(move || {
@@ -125,7 +83,7 @@ pub(crate) fn pieces(text: &[u8], mut at: usize, elision: bool) -> impl Iterator
             let rest = text.get(at..)?;
             let len = measure(rest, first, elision, false).len;
             at += len;
-            return Some(Piece { start, len, class: first.class });
+            return Some(Piece { start, len, invalid: first.class == Class::Invalid });
         }
     })
 }

@@ -5,7 +5,7 @@ use std::prelude::rust_2024::*;
 use zerocopy::FromZeros;
 
 use super::class::Char;
-use super::word::{Form, Part, Word};
+use super::word::{Form, Part, Selector, Word};
 use super::*;
 use crate::host::corpus::Corpus;
 use crate::host::freeze::text::TextSettings;
@@ -42,7 +42,7 @@ fn split(language: &str, lines: bool, text: impl AsRef<[u8]>) -> String {
 fn key(language: &str, token: &str, form: Form, part: Part) -> Key {
     let mut word = Word::new_zeroed();
     word.load(&TextSettings::open(&section(language)), token.as_bytes(), token.len());
-    word.key(0, form, part)
+    word.key(0, Selector::new(form, part))
 }
 
 #[test]
@@ -98,18 +98,22 @@ fn newlines_gaps_long_runs_and_invalid_bytes() {
 }
 
 #[test]
-fn the_fast_scan_of_ascii_letters_agrees_with_the_classes() {
-    for byte in 0..128u8 {
-        for at in 0..18 {
-            let mut text = *b"abcdefghijklmnopqr                ";
-            text[at] = byte;
-            let slow =
-                pieces(&text, 0, false).map(|p| String::from_utf8_lossy(&text[p.start..][..p.len]));
-            assert_eq!(
-                split("en", false, text).replace(" // ", "|"),
-                Vec::from_iter(slow).join("|")
-            );
-        }
+fn the_vector_scan_agrees_with_the_scalar_one() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let odd = |random: &mut fastrand::Rng| match random.u8(..3) {
+        0 => vec![random.u8(..)],
+        1 => vec![random.u8(0xc2..0xd4), random.u8(0x7f..0xc1)],
+        _ => vec![random.choice(*b"0123456789,:-\"(").unwrap()],
+    };
+    for _ in 0..5000 {
+        let text = Vec::from_iter((0..90).flat_map(|_| match random.u8(..10) {
+            0 => odd(&mut random),
+            1 | 2 => vec![b' '],
+            _ => vec![random.alphabetic() as u8],
+        }));
+        let slow =
+            pieces(&text, 0, false).map(|p| String::from_utf8_lossy(&text[p.start..][..p.len]));
+        assert_eq!(split("en", false, &text).replace(" // ", "|"), Vec::from_iter(slow).join("|"));
     }
 }
 
@@ -125,10 +129,11 @@ fn a_word_has_the_same_keys_whatever_may_be_read_after_it() {
             let mut word = Word::new_zeroed();
             word.load(&TextSettings::open(&section), text, len);
             [
-                word.key(0, Form::Cased, Part::Whole),
-                word.key(0, Form::Lower, Part::Prefix(3)),
-                word.shape_key(0),
+                Selector::new(Form::Cased, Part::Suffix(7)),
+                Selector::new(Form::Lower, Part::Whole),
+                Selector::SHAPE,
             ]
+            .map(|s| word.key(0, s))
         });
         assert_eq!(fast, slow, "{:?}", &text[..len]);
     }
@@ -204,7 +209,7 @@ fn keys_are_pinned() {
         of(""),
         of("Bari"),
         of("Reggio Emilia"),
-        Key::of_number(1, 0x58_7878),
+        of("xxX\0\0\0\0\0"),
         Key::outside(-1),
         of("a").then(of("b")),
     ];
@@ -214,8 +219,8 @@ fn keys_are_pinned() {
             "9907f5425d11ca8b",
             "abeede20752ed3ea",
             "5896f9a67c835814",
-            "bc82bd1525dc0f1a",
-            "28a047f8fb6ed97a",
+            "c10341b0047852d1",
+            "84b95d5bf7b88599",
             "52ab267b1ac22df1"
         ]
     );

@@ -3,9 +3,9 @@
 use zerocopy::FromZeros;
 
 use super::class::{Char, Class};
-use super::scan::{LOOKAHEAD, Piece, measure, ordinary};
+use super::scan::{LOOKAHEAD, Piece, measure};
 use super::settings::Settings;
-use super::word::{Form, Part, Word};
+use super::word::{Form, Part, Selector, Word};
 
 /// A longer gap between two tokens ends a sentence.
 pub const MAX_GAP_BYTES: usize = 256;
@@ -77,34 +77,30 @@ impl Tokenizer {
         places: &mut [T],
         store: impl Fn(Piece) -> T,
     ) -> (usize, Pause) {
-        let (text, mut at, room) = (cursor.text, cursor.at, places.len());
-        let mut after_ordinary = self.after_ordinary();
-        for (count, place) in places.iter_mut().enumerate() {
+        let (room, mut places) = (places.len(), places.iter_mut());
+        loop {
             // An ordinary token after another changes nothing that is remembered.
-            let piece = match ordinary(text, at).filter(|_| after_ordinary) {
-                Some(piece) => piece,
-                None => {
-                    cursor.at = at;
-                    match self.next(settings, scratch, cursor) {
-                        Ok(piece) => {
-                            after_ordinary = self.after_ordinary();
-                            piece
-                        }
-                        Err(pause) => return (count, pause),
-                    }
+            #[cfg(vectors)]
+            while self.in_sentence
+                && self.gap_bytes == 0
+                && self.ending == Ending::No
+                && places.len() > 0
+                && let Some(block) = super::block::Block::new(cursor.text, cursor.at)
+            {
+                let (mut at, ends_early) = (cursor.at, block.ends_early);
+                for (piece, place) in block.zip(&mut places) {
+                    (*place, at) = (store(piece), piece.start + piece.len);
                 }
-            };
-            at = piece.start + piece.len;
-            *place = store(piece);
+                if core::mem::replace(&mut cursor.at, at) == at || ends_early {
+                    break;
+                }
+            }
+            let Some(place) = places.next() else { return (room, Pause::Full) };
+            match self.next(settings, scratch, cursor) {
+                Ok(piece) => *place = store(piece),
+                Err(pause) => return (room - places.len() - 1, pause),
+            }
         }
-        cursor.at = at;
-        (room, Pause::Full)
-    }
-
-    /// Whether a token that cannot end a sentence has just been read.
-    #[inline(always)]
-    fn after_ordinary(&self) -> bool {
-        self.in_sentence && self.gap_bytes == 0 && self.ending == Ending::No
     }
 
     #[inline(never)]
@@ -148,11 +144,12 @@ impl Tokenizer {
         }
 
         let start = *at;
+        *at += extent.len;
         self.gap_bytes = 0;
         self.newlines_wanted = self.newlines_per_end;
         self.after_return = false;
         self.in_sentence = true;
-        Ok(Piece { start, len: extent.len, class: first.class })
+        Ok(Piece { start, len: extent.len, invalid: first.class == Class::Invalid })
     }
 
     fn pass_gap(&mut self, c: Char) {
@@ -215,11 +212,11 @@ pub(crate) fn find_cut(settings: &Settings, text: &[u8], lines: bool) -> Option<
 /// An initial, a capital with one small letter (`Mr`, `St`), or a word in the model's list.
 #[inline(never)]
 fn is_abbreviation(settings: &Settings, word: &mut Word, token: &[u8], first: Char) -> bool {
-    if !first.class.is_letter() {
+    // A model lists no longer ones.
+    if !first.class.is_letter() || token.len() > 5 * usize::from(first.len) + 2 {
         return false;
     }
     word.load(settings, token, token.len());
-    matches!(word.shape_bytes(), [0, 0, 0, 0, 0, 0, 0, b'X' | b'x'] | [0, .., 0, b'X', b'x'])
-        && word.char_count() <= 2
-        || settings.is_abbreviation(word.key(settings.seed, Form::Lower, Part::Whole).low)
+    let lower = Selector::new(Form::Lower, Part::Whole);
+    word.is_initial() || settings.is_abbreviation(word.key(settings.seed, lower).low)
 }

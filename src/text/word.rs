@@ -5,36 +5,62 @@ use core::hint::select_unpredictable;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use super::class::{Char, Class, ascii_class, class_of, fold_case};
-use super::scan::{MAX_TOKEN_BYTES, not_small_letters};
+use super::scan::MAX_TOKEN_BYTES;
 use super::settings::Settings;
-use crate::wire::Key;
+use crate::wire::{Key, bytes_at};
 
-/// A token after the model's folds, with or without its capitals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The most characters in a prefix or suffix.
+pub(crate) const MAX_AFFIX: u8 = 7;
+
+/// A token after the model's folds, with or without its capitals. Folding case keeps lengths, so
+/// the two line up. The numbers are their places in a [`Word`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
-    Cased,
-    Lower,
+    Cased = 0,
+    Lower = MAX_TOKEN_BYTES as isize,
 }
 
+const SHAPE_AT: usize = 2 * MAX_TOKEN_BYTES;
+
 /// How much of a form is wanted, in characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     Whole,
     Prefix(u8),
     Suffix(u8),
 }
 
-type Buffer = [u8; MAX_TOKEN_BYTES + Key::PADDING];
+/// Picks some bytes out of a [`Word`], with no branch.
+#[derive(Clone, Copy)]
+pub(crate) struct Selector {
+    start: u8,
+    /// Which of the word's lengths.
+    length: u8,
+}
 
-/// Room for one token's forms. Folding case keeps lengths, so the two forms line up.
+impl Selector {
+    /// `Xxx` for `Bari`, `dd:dd` for `12:30`.
+    pub const SHAPE: Selector = Selector { start: SHAPE_AT as u8, length: 8 };
+
+    #[inline(always)]
+    pub fn new(form: Form, part: Part) -> Selector {
+        let length = match part {
+            Part::Whole => 0,
+            Part::Prefix(chars) => chars,
+            Part::Suffix(chars) => chars | 8,
+        };
+        Selector { start: form as u8, length }
+    }
+}
+
+/// Room for one token's forms.
 #[derive(FromBytes, IntoBytes, Immutable)]
-#[repr(C)]
+#[repr(C, align(8))]
 pub(crate) struct Word {
-    cased: Buffer,
-    lower: Buffer,
-    shape: [u8; 8],
-    len: u8,
-    beyond_ascii: u8,
+    /// The two forms, and then the shape.
+    bytes: [u8; SHAPE_AT + 8],
+    /// In bytes: of the whole, of its prefixes, of the shape and of its suffixes.
+    lengths: [u8; 16],
 }
 
 /// A run of one symbol in a shape stops growing at this length.
@@ -46,14 +72,25 @@ struct Shape(u64);
 
 impl Shape {
     #[inline(always)]
-    fn push(self, class: Class, code: u32) -> Shape {
+    fn symbol(class: Class, code: u32) -> u8 {
         const SYMBOLS: [u8; 16] = *b"Xxdauhk_.')*?___";
         let by_class = SYMBOLS.get(class as usize).copied().unwrap_or_default();
-        let symbol = if class >= Class::Stop && code < 0x80 { code as u8 } else { by_class };
-        let run = u32::MAX >> (32 - 8 * SHAPE_RUN);
-        let full = self.0 as u32 & run == u32::from(symbol) * (run / 255);
-        select_unpredictable(full, self, Shape(self.0 << 8 | u64::from(symbol)))
+        select_unpredictable(class >= Class::Stop && code < 0x80, code as u8, by_class)
     }
+
+    #[inline(always)]
+    fn push(&mut self, class: Class, code: u32) {
+        let (symbol, run) = (Self::symbol(class, code), u32::MAX >> (32 - 8 * SHAPE_RUN));
+        let full = self.0 as u32 & run == u32::from(symbol) * (run / 255);
+        self.0 = select_unpredictable(full, self.0, self.0 << 8 | u64::from(symbol));
+    }
+}
+
+/// A word that is being written.
+#[derive(Clone, Copy)]
+struct Draft {
+    len: usize,
+    shape: Shape,
 }
 
 impl Word {
@@ -70,163 +107,155 @@ impl Word {
     fn load_plain(&mut self, text: &[u8], len: usize) -> Option<()> {
         let bytes: [u8; 16] = *text.first_chunk()?;
         let class = ascii_class(bytes[0]).filter(|&class| class != Class::Apostrophe)?;
-        let [front, back] = zerocopy::transmute!(bytes);
-        let (front, back) = (u64::from_le_bytes(front), u64::from_le_bytes(back));
-        let others = u128::from(not_small_letters(back)) << 64
-            | u128::from(not_small_letters(front) & !0xff);
+        let others = not_small_letters(u128::from_le_bytes(bytes)) & !0xff;
         if len.wrapping_sub(1) >= (others.trailing_zeros() / 8) as usize {
             return None;
         }
-        let small_front = front | u64::from(class == Class::Upper) << 5;
-        *self.cased.first_chunk_mut()? = bytes;
-        *self.lower.first_chunk_mut::<16>()? =
-            (u128::from(back) << 64 | u128::from(small_front)).to_le_bytes();
-        let mut shape = Shape(0).push(class, bytes[0].into());
-        for before in 1..=SHAPE_RUN as usize {
-            shape = select_unpredictable(len > before, shape.push(Class::Lower, 0), shape);
-        }
-        (self.len, self.beyond_ascii, self.shape) = (len as u8, 0, shape.0.to_le_bytes());
+        let lower = u128::from_le_bytes(bytes) | u128::from(class == Class::Upper) << 5;
+        self.write(Form::Cased as usize, bytes);
+        self.write(Form::Lower as usize, lower.to_le_bytes());
+        let first = u64::from(Shape::symbol(class, bytes[0].into()));
+        let run = (len - 1).min(SHAPE_RUN as usize - usize::from(class == Class::Lower));
+        let shape = Shape(first << (8 * run) | 0x7878_7878_u64 >> (32 - 8 * run));
+        self.finish(Draft { len, shape });
         Some(())
     }
 
     #[inline(never)]
     fn load_any(&mut self, settings: &Settings, token: &[u8]) {
-        (self.len, self.beyond_ascii, self.shape) = (0, 0, [0; 8]);
-        let raw = settings.raw_bytes();
-        // The last character, and the length and shape before it, in case a mark composes with it.
-        let mut last = (Char { code: 0, len: 0, class: Class::Space }, 0, [0; 8]);
-        let mut at = 0;
+        let (mut draft, raw) = (Draft { len: 0, shape: Shape(0) }, settings.raw_bytes());
+        // The last character and the draft before it, in case a mark composes with it.
+        let mut last = (Char { code: 0, len: 0, class: Class::Space }, draft);
+        let (mut at, mut beyond_ascii) = (0, false);
         while let Some(mut c) = Char::at(token, at) {
             at += usize::from(c.len);
-            match c.class {
-                Class::Invisible if !raw => continue,
-                Class::Apostrophe if !raw => c.code = b'\''.into(),
-                Class::Mark => {
-                    if let Some([code, _]) = settings.fold(last.0.code, c.code) {
-                        (c, self.len, self.shape) = (Char { code, ..last.0 }, last.1, last.2);
-                    }
+            if c.class >= Class::Mark && !raw {
+                let composed = (c.class == Class::Mark).then(|| settings.fold(last.0.code, c.code));
+                match (c.class, composed.flatten()) {
+                    (Class::Invisible, _) => continue,
+                    (Class::Apostrophe, _) => c.code = b'\''.into(),
+                    (_, Some([code, _])) => (c, draft) = (Char { code, ..last.0 }, last.1),
+                    _ => {}
                 }
-                _ => {}
             }
-            last = (c, self.len, self.shape);
-            match u8::try_from(c.code) {
-                Ok(byte) if byte.is_ascii() || c.class == Class::Invalid => {
-                    self.push_byte(byte, c.class)
-                }
-                _ => self.push_folded(settings, c),
+            last = (c, draft);
+            if c.code < 0x80 || c.class == Class::Invalid {
+                let byte = c.code as u8;
+                self.append(&mut draft, [byte], [byte | u8::from(c.class == Class::Upper) << 5]);
+                draft.shape.push(c.class, c.code);
+            } else {
+                (draft, beyond_ascii) = (self.append_folded(settings, draft, c), true);
             }
         }
-    }
-
-    #[inline(always)]
-    fn push_byte(&mut self, byte: u8, class: Class) {
-        let at = usize::from(self.len);
-        if let (Some(cased), Some(lower), ..MAX_TOKEN_BYTES) =
-            (self.cased.get_mut(at), self.lower.get_mut(at), at)
-        {
-            (*cased, *lower) = (byte, byte | u8::from(class == Class::Upper) << 5);
-            self.len += 1;
+        self.finish(draft);
+        if beyond_ascii {
+            self.measure_affixes();
         }
-        self.push_shape(class, byte.into());
     }
 
     #[inline(never)]
-    fn push_folded(&mut self, settings: &Settings, c: Char) {
+    fn append_folded(&mut self, settings: &Settings, mut draft: Draft, c: Char) -> Draft {
         let folded = settings.fold(c.code, 0);
         for code in folded.unwrap_or([c.code, 0]).into_iter().filter(|&code| code != 0) {
             let class = if folded.is_some() { class_of(code) } else { c.class };
-            let small = match code {
-                0x41..=0x5a => code | 0x20,
-                // Some small letters fold too, such as the final sigma, but none in Latin-1.
-                0x80.. if class == Class::Upper || (class == Class::Lower && code > 0xff) => {
-                    fold_case(code)
-                }
-                _ => code,
-            };
-            let at = usize::from(self.len);
-            let write = |form: &mut Buffer, code: u32| {
-                Some(
-                    char::from_u32(code)?
-                        .encode_utf8(form.get_mut(at..)?.first_chunk_mut::<4>()?)
-                        .len(),
-                )
-            };
-            write(&mut self.lower, small);
-            let end = at + write(&mut self.cased, code).unwrap_or(0);
-            if end <= MAX_TOKEN_BYTES {
-                (self.len, self.beyond_ascii) = (end as u8, 1);
+            // Some small letters fold too, such as the final sigma, but none in Latin-1.
+            let has_case = class == Class::Upper || (class == Class::Lower && code > 0xff);
+            let small = if has_case { fold_case(code) } else { code };
+            match code {
+                ..0x80 => self.append(&mut draft, [code as u8], [small as u8]),
+                0x80..0x800 => self.append::<2>(&mut draft, utf8(code), utf8(small)),
+                0x800..0x1_0000 => self.append::<3>(&mut draft, utf8(code), utf8(small)),
+                _ => self.append::<4>(&mut draft, utf8(code), utf8(small)),
             }
             if class != Class::Mark {
-                self.push_shape(class, code);
+                draft.shape.push(class, code);
             }
         }
+        draft
     }
 
+    /// Adds a character to both forms, if it fits.
     #[inline(always)]
-    fn push_shape(&mut self, class: Class, code: u32) {
-        self.shape = Shape(u64::from_le_bytes(self.shape)).push(class, code).0.to_le_bytes();
-    }
-
-    /// The key of a part of a form.
-    #[inline(always)]
-    pub fn key(&self, seed: u32, form: Form, part: Part) -> Key {
-        let (start, len) = self.range(part);
-        Key::of(seed, self.buffer(form), start, len)
-    }
-
-    /// The key of the shape: `Xxx` for `Bari`, `dd:dd` for `12:30`.
-    #[inline(always)]
-    pub fn shape_key(&self, seed: u32) -> Key {
-        Key::of_number(seed, u64::from_le_bytes(self.shape))
-    }
-
-    /// The shape's symbols, after as many zeros as make eight bytes.
-    pub fn shape_bytes(&self) -> [u8; 8] {
-        u64::from_le_bytes(self.shape).to_be_bytes()
-    }
-
-    pub fn char_count(&self) -> usize {
-        self.bytes().iter().filter(|&&byte| starts_char(byte)).count()
-    }
-
-    fn bytes(&self) -> &[u8] {
-        self.cased.get(..self.len.into()).unwrap_or_default()
-    }
-
-    #[inline(always)]
-    fn buffer(&self, form: Form) -> &Buffer {
-        match form {
-            Form::Cased => &self.cased,
-            Form::Lower => &self.lower,
+    fn append<const N: usize>(&mut self, draft: &mut Draft, cased: [u8; N], lower: [u8; N]) {
+        if draft.len <= MAX_TOKEN_BYTES - N {
+            self.write(Form::Cased as usize + draft.len, cased);
+            self.write(Form::Lower as usize + draft.len, lower);
+            draft.len += N;
         }
     }
 
-    /// The start and length of `part`, in bytes.
     #[inline(always)]
-    fn range(&self, part: Part) -> (usize, usize) {
-        let len = usize::from(self.len);
-        match part {
-            Part::Whole => (0, len),
-            _ if self.beyond_ascii != 0 => self.range_beyond_ascii(part),
-            Part::Prefix(chars) => (0, len.min(chars.into())),
-            Part::Suffix(chars) => (len.saturating_sub(chars.into()), len.min(chars.into())),
+    fn write<const N: usize>(&mut self, at: usize, bytes: [u8; N]) {
+        if let Some(room) = self.bytes.get_mut(at..).and_then(<[u8]>::first_chunk_mut) {
+            *room = bytes;
         }
     }
 
-    #[inline(never)]
-    fn range_beyond_ascii(&self, part: Part) -> (usize, usize) {
-        let bytes = self.bytes();
-        let mut starts = bytes.iter().enumerate().filter(|(_, byte)| starts_char(**byte));
-        match part {
-            Part::Whole => (0, bytes.len()),
-            Part::Prefix(chars) => (0, starts.nth(chars.into()).map_or(bytes.len(), |(at, _)| at)),
-            Part::Suffix(chars) => {
-                let start = starts.nth_back(usize::from(chars).saturating_sub(1));
-                let start = start.map_or(0, |(at, _)| at);
-                (start, bytes.len() - start)
-            }
-        }
+    /// Stores the shape, and the lengths that a word of one byte a character has.
+    #[inline(always)]
+    fn finish(&mut self, Draft { len, shape }: Draft) {
+        // Byte n is the lesser of n and `len`.
+        const COUNTING: u64 = 0x0706_0504_0302_0100;
+        let short = len.min(MAX_AFFIX.into());
+        let from_short = u64::MAX << (8 * short);
+        let affixes = COUNTING & !from_short | (short as u64 * (u64::MAX / 255)) & from_short;
+        self.lengths =
+            zerocopy::transmute!([affixes | len as u64, affixes | 8].map(u64::to_le_bytes));
+        self.write(SHAPE_AT, shape.0.to_le_bytes());
     }
+
+    fn measure_affixes(&mut self) {
+        let [len, prefixes @ .., _, _, _, _, _, _, _, _] = &mut self.lengths;
+        let (len, bytes) = (*len, self.bytes.get(..usize::from(*len)).unwrap_or_default());
+        let starts = (0..len).zip(bytes).filter(|(_, byte)| starts_char(**byte)).map(|(at, _)| at);
+        let mut forward = starts.clone().skip(1);
+        prefixes.fill_with(|| forward.next().unwrap_or(len));
+        let ([_, _, _, _, _, _, _, _, _, suffixes @ ..], mut backward) =
+            (&mut self.lengths, starts.rev());
+        suffixes.fill_with(|| len - backward.next().unwrap_or(0));
+    }
+
+    /// Where the selected bytes start, and how many there are.
+    #[inline(always)]
+    fn locate(&self, Selector { start, length }: Selector) -> (usize, usize) {
+        let len = self.lengths.get(usize::from(length & 15)).copied().unwrap_or(0);
+        let skipped = if length > 8 { self.lengths[0].wrapping_sub(len) } else { 0 };
+        (start.wrapping_add(skipped).into(), len.into())
+    }
+
+    #[inline(always)]
+    pub fn key(&self, seed: u32, selector: Selector) -> Key {
+        let (start, len) = self.locate(selector);
+        Key::of(seed, &self.bytes, start, len)
+    }
+
+    /// Whether this is one letter with case, or a capital and a small letter.
+    pub fn is_initial(&self) -> bool {
+        let at_most_two = self.lengths[2] == self.lengths[0];
+        at_most_two
+            && matches!(bytes_at(&self.bytes, SHAPE_AT), Some([b'X' | b'x', 0] | [b'x', b'X']))
+    }
+}
+
+/// `code` in `N` bytes of UTF-8, for `N` of 2 to 4.
+#[inline(always)]
+fn utf8<const N: usize>(code: u32) -> [u8; N] {
+    core::array::from_fn(|at| {
+        let bits = (code >> (6 * (N - 1 - at))) as u8;
+        if at == 0 { bits | !(0xff >> N) } else { bits & 0x3f | 0x80 }
+    })
+}
+
+/// The top bit of each byte that is not from `a` to `z`.
+#[inline(always)]
+fn not_small_letters(bytes: u128) -> u128 {
+    const ONES: u64 = u64::MAX / 255;
+    let of_half = |bytes: u64| {
+        let low = bytes & (ONES * 0x7f);
+        let (from_a, past_z) = (low + ONES * (0x80 - 0x61), low + ONES * (0x80 - 0x7b));
+        u128::from((!from_a | past_z | bytes) & (ONES * 0x80))
+    };
+    of_half((bytes >> 64) as u64) << 64 | of_half(bytes as u64)
 }
 
 /// Accents (U+0300 to U+037F) count with their letter, so that one which the model has no fold

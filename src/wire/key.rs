@@ -28,10 +28,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// Bytes that [`Key::of`] may look at after the ones it hashes.
-    pub const PADDING: usize = 8;
-
-    /// The key of `len` bytes of `padded`, from `start`.
+    /// The key of `len` bytes of `padded`, from `start`. It must run on for eight more.
     #[inline(always)]
     pub fn of(seed: u32, padded: &[u8], start: usize, len: usize) -> Key {
         let eight_at = |at| u64::from_le_bytes(bytes_at(padded, at).unwrap_or_default());
@@ -45,16 +42,10 @@ impl Key {
         key.absorb(eight_at(at) & LOW_BYTES.get(left).unwrap_or(&0))
     }
 
-    /// The key of a value that is a number and not text.
-    #[inline(always)]
-    pub fn of_number(seed: u32, number: u64) -> Key {
-        Key::opening(seed, u32::MAX).absorb(number)
-    }
-
     /// The key of the place `distance` tokens before (negative) or after a sentence.
     #[inline(always)]
     pub fn outside(distance: i32) -> Key {
-        Key::opening(0, u32::MAX - 1).absorb(u64::from(distance as u32))
+        Key::opening(0, u32::MAX).absorb(u64::from(distance as u32))
     }
 
     /// The key of this value followed by another. Both are well mixed already.

@@ -20,17 +20,27 @@ impl Native {
     }
 
     pub fn run_narrow<J: Job<i16>>(self, grid: Grid, job: J) -> J::Output {
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn run<J: Job<i16>>(cpu: Native, grid: Grid, job: J) -> J::Output {
-            vector::run(cpu, grid, job)
-        }
-        // SAFETY: `self` proves that the processor has these features.
-        unsafe { run(self, grid, job) }
+        self.apart(
+            #[inline(always)]
+            || vector::run(self, grid, job),
+        )
     }
 }
 
 impl Instructions for Native {
     type Lanes = __m256i;
+
+    #[inline(always)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // `#[inline(never)]` has no effect between functions with the same features.
+        let opaque = core::hint::black_box(with_avx2 as unsafe fn(_) -> T);
+        // SAFETY: `self` proves that the processor has these features.
+        unsafe { opaque(work) }
+    }
 
     #[inline(always)]
     fn splat(self, value: i16) -> __m256i {

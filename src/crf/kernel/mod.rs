@@ -88,6 +88,10 @@ pub(crate) trait Kernel<S: Score>: Copy {
         None
     }
 
+    /// Runs `work`, which must be `#[inline(always)]`, in a function of its own with this kernel's
+    /// instructions. A small function keeps its loop's values in registers.
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T;
+
     /// `grid`, with what this kernel knows of it made visible to the compiler.
     #[inline(always)]
     fn refine(self, grid: Grid) -> Grid {

@@ -27,6 +27,11 @@ type Lanes = int16x8x2_t;
 impl Instructions for Native {
     type Lanes = Lanes;
 
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     #[inline(always)]
     fn splat(self, value: i16) -> Lanes {
         // SAFETY: the target has NEON.

@@ -10,6 +10,11 @@ impl<S: Score> Kernel<S> for Scalar {
     const VECTOR: bool = false;
     const SHORT_ROWS: bool = false;
 
+    #[inline(never)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     #[inline(always)]
     fn add(
         self,

@@ -9,6 +9,8 @@ use crate::wire::I16;
 pub(super) trait Instructions: Copy {
     type Lanes: Copy;
 
+    /// See [`Kernel::apart`].
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T;
     fn splat(self, value: i16) -> Self::Lanes;
     /// Loads little-endian numbers of one or two bytes.
     fn load<T: Number>(self, numbers: &[T; LANES]) -> Self::Lanes;
@@ -74,6 +76,22 @@ impl<I: Instructions> Best<I> {
     }
 }
 
+/// [`Kernel::add`] for `N` rows of one vector, if `terms` has room for them padded.
+#[inline(always)]
+fn add_short<I: Instructions, const N: usize>(
+    cpu: I,
+    labels: usize,
+    sums: &mut [impl Number],
+    terms: &[impl Number],
+) -> Option<()> {
+    let (sums, terms) = (sums.get_mut(..N * LANES)?, terms.get(..N * LANES)?);
+    for (row, sum) in sums.as_chunks_mut().0.iter_mut().enumerate() {
+        let terms = lanes_at(terms, row * labels.min(LANES))?;
+        cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms)), sum);
+    }
+    Some(())
+}
+
 /// [`Kernel::relax_all`] for at most `N` labels, whose transitions then stay in registers.
 #[inline(always)]
 fn relax_all<I: Instructions, const N: usize>(
@@ -111,6 +129,11 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
     const SHORT_ROWS: bool = SHORT_ROWS;
 
     #[inline(always)]
+    fn apart<T>(self, work: impl FnOnce() -> T) -> T {
+        self.0.apart(work)
+    }
+
+    #[inline(always)]
     fn add(
         self,
         grid: Grid,
@@ -119,20 +142,26 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         mut terms: &[impl Number],
     ) -> Option<()> {
         let (Self(cpu), vectors) = (self, grid.stride / LANES);
-        let sums = sums.as_chunks_mut().0.get_mut(..rows * vectors)?;
-        if grid.labels == grid.stride {
-            for (sum, terms) in sums.iter_mut().zip(terms.as_chunks().0) {
-                cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms)), sum);
-            }
-            return Some(());
+        let unrolled = match rows {
+            _ if !SHORT_ROWS => None,
+            1 => add_short::<I, 1>(cpu, grid.labels, sums, terms),
+            3 => add_short::<I, 3>(cpu, grid.labels, sums, terms),
+            5 => add_short::<I, 5>(cpu, grid.labels, sums, terms),
+            9 => add_short::<I, 9>(cpu, grid.labels, sums, terms),
+            _ => None,
+        };
+        if unrolled.is_some() {
+            return unrolled;
         }
+        let sums = sums.as_chunks_mut().0.get_mut(..rows * vectors)?;
         let mut left = vectors;
         for sum in sums {
             cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms.first_chunk()?)), sum);
             // A row's last vector runs into the next row's terms.
             left -= 1;
             let row_ends = SHORT_ROWS || left == 0;
-            terms = terms.get(if row_ends { grid.labels % LANES } else { LANES }..)?;
+            terms =
+                terms.get(if row_ends { grid.labels + LANES - grid.stride } else { LANES }..)?;
             left = if row_ends { vectors } else { left };
         }
         Some(())

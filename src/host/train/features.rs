@@ -36,7 +36,7 @@ pub(super) fn extract(
     let mut word = Word::new_zeroed();
     for value in &examples.values {
         word.load(text, value.as_bytes(), value.len());
-        keys.iter_mut().for_each(|(view, keys)| keys.push(view.key(text.seed, &word)));
+        keys.iter_mut().for_each(|(view, keys)| keys.push(word.key(text.seed, view.selector())));
     }
 
     let mut sharing = IndexMap::<&[String], Vec<usize>>::default();

@@ -112,11 +112,13 @@ int main(int argc, char **argv) {
     };
     for (int r = 0; r < 2; r++) runs[r].workspace = allocate(runs[r].workspace_size, 1);
 
-    /* Interleaved, so that a slow spell of the machine hits everyone alike. CRFsuite runs
-     * before each nerlet pass, so that no pass finds its own model in the CPU's near caches. */
+    /* Interleaved, so that a slow spell of the machine hits everyone alike. Each timed pass
+     * follows an untimed one of the same tagger, since a program does not switch taggers. */
     for (int pass = 0; pass < PASSES; pass++) {
+        time_crfsuite(reference, &corpus, labels);
+        reference_seconds[pass] = time_crfsuite(reference, &corpus, labels);
         for (int r = 0; r < 2; r++) {
-            reference_seconds[pass] = time_crfsuite(reference, &corpus, labels);
+            time_nerlet(&model, &runs[r], text, text_len);
             runs[r].seconds[pass] = time_nerlet(&model, &runs[r], text, text_len);
         }
     }

@@ -1,10 +1,10 @@
 //! Spare workspace as a cache of recent words, so that their weights are added up only once.
 
-use core::hint::select_unpredictable;
-
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
-use crate::wire::{Carver, bytes_at};
+use super::Crf;
+use super::score::{LANES, Score};
+use crate::wire::{Carver, Key, bytes_at};
 
 const NAME_BYTES: usize = 32;
 pub(super) const CACHE_LINE: usize = 64;
@@ -49,58 +49,81 @@ fn padded(text: &[u8]) -> [u8; NAME_BYTES] {
     padded
 }
 
-/// Which word is in which entry. A word can be in either way of one set.
-pub(super) struct Cache<'w> {
-    sets: &'w mut [[Name; 2]],
-    /// For each set, the way that the next new word takes. A word is only spared once it has come
-    /// again, so the many that never do just replace each other.
-    victims: &'w mut [u8],
+/// A word can be in either way of one set. Its entry holds its rows of scores and then the keys of
+/// its remembered views. The first entry is no word's, and holds zeros.
+pub(super) struct Cache<'w, S> {
+    index: Index<'w>,
+    pub entries: &'w mut [S],
 }
 
-impl<'w> Cache<'w> {
-    /// Takes as much as leaves `reserved` bytes, and `entry_bytes` for each word, if that helps.
-    pub fn new(carver: &mut Carver<'w>, reserved: usize, entry_bytes: usize) -> Option<Self> {
-        let room = carver.spare().checked_sub(reserved + 3 * CACHE_LINE)?;
+/// Which word has which entry.
+pub(super) struct Index<'w> {
+    sets: &'w mut [[Name; 2]],
+    /// For each set, the last batch that used it, and in the low bit the way that the next new
+    /// word takes. A word is only spared once it has come again, so the many that never do just
+    /// replace each other.
+    marks: &'w mut [u8],
+    batch: u8,
+    entry_cells: u32,
+}
+
+/// Where a word's entry starts.
+pub(super) enum Place {
+    Held(u32),
+    /// The entry is the word's from now on, and must be filled.
+    New(u32),
+    Refused,
+}
+
+impl<'w, S: Score> Cache<'w, S> {
+    /// Takes what is left of the workspace, if that is enough to help.
+    pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Option<Self> {
+        let key_cells = crf.views.len() * size_of::<Key>() / size_of::<S>();
+        let entry_cells = crf.span() * crf.grid.stride + key_cells.next_multiple_of(LANES);
+        let entry_bytes = entry_cells * size_of::<S>();
+        let room = carver.spare().checked_sub(entry_bytes + 2 * CACHE_LINE)?;
         let count = (room / (2 * (NAME_BYTES + entry_bytes) + 1)).min(MAX_SETS);
         if count < MIN_SETS {
             return None;
         }
-        let victims = carver.take(count);
+        let marks = carver.take(count);
         carver.align(CACHE_LINE);
-        let sets = carver.take(count);
+        let (sets, entries) = (carver.take(count), carver.take::<S>((2 * count + 1) * entry_cells));
         sets.as_mut_bytes().fill(0);
-        victims.fill(0);
-        Some(Self { sets, victims })
+        marks.fill(0);
+        entries.get_mut(..entry_cells)?.as_mut_bytes().fill(0);
+        Some(Self {
+            index: Index { sets, marks, batch: 0, entry_cells: entry_cells as u32 },
+            entries,
+        })
     }
 
-    pub fn entry_count(&self) -> usize {
-        2 * self.sets.len()
-    }
-
-    /// The same cache, in a value that a loop can keep in registers.
+    /// The index, in a value that a loop can keep in registers. No entry that it gives out is
+    /// given to another word until this is called again.
     #[inline(always)]
-    pub fn borrow(&mut self) -> Cache<'_> {
-        Cache { sets: self.sets, victims: self.victims }
+    pub fn next_batch(&mut self) -> Index<'_> {
+        self.index.batch = self.index.batch.wrapping_add(2);
+        Index { sets: self.index.sets, marks: self.index.marks, ..self.index }
     }
+}
 
-    /// The entry that holds `name` or else is to take it, and whether it holds it.
+impl Index<'_> {
     #[inline(always)]
-    pub fn find(&mut self, name: Name) -> Option<(usize, bool)> {
+    pub fn claim(&mut self, name: Name) -> Option<Place> {
         let set = ((name.hash() * self.sets.len() as u64) >> 32) as usize;
-        let (names, victim) = (self.sets.get(set)?, self.victims.get_mut(set)?);
-        let (in_first, in_second) = (names[0] == name, names[1] == name);
-        let found = in_first | in_second;
-        let way = select_unpredictable(found, u8::from(in_second), *victim);
-        *victim = way ^ u8::from(found);
-        Some((2 * set + usize::from(way), found))
-    }
-
-    /// Gives `name` the entry that [`Cache::find`] offered.
-    #[inline(always)]
-    pub fn insert(&mut self, entry: usize, name: Name) -> Option<()> {
-        let names = self.sets.get_mut(entry / 2)?;
-        *names.get_mut(entry % 2)? = name;
-        *self.victims.get_mut(entry / 2)? |= u8::from(names[1].0[NAME_BYTES - 1] == 0);
-        Some(())
+        let (names, mark) = (self.sets.get_mut(set)?, self.marks.get_mut(set)?);
+        let entry = |way: u8| (2 * set as u32 + 1 + u32::from(way)) * self.entry_cells;
+        let way = u8::from(names[1] == name);
+        if *names.get(usize::from(way))? == name {
+            *mark = self.batch | (way ^ 1);
+            return Some(Place::Held(entry(way)));
+        }
+        if *mark & !1 == self.batch {
+            return Some(Place::Refused);
+        }
+        let way = *mark & 1;
+        *names.get_mut(usize::from(way))? = name;
+        *mark = self.batch | way | u8::from(names[1].0[NAME_BYTES - 1] == 0);
+        Some(Place::New(entry(way)))
     }
 }

@@ -62,50 +62,68 @@ impl Family {
         usize::from(self.row_count) * labels * size_of::<S::Weight>()
     }
 
-    /// Adds the weights of each key to this family's rows of `sums`, counted from the key's own
-    /// start. The keys are overwritten.
+    /// Adds the weights of each key to this family's rows of `sums`, counted from the cell that
+    /// comes with the key. `found` is scratch, with room for each.
     #[inline(always)]
     pub fn add<S: Score, K: Kernel<S>>(
-        self,
+        &self,
         kernel: K,
         crf: &Crf,
-        keys: &mut [Key],
-        starts: &[u32],
+        uses: impl Iterator<Item = (Key, u32)> + Clone,
+        found: &mut [[u32; 2]],
         sums: &mut [impl Number],
     ) -> Option<()> {
         let (grid, heap, table) = (kernel.refine(crf.grid), crf.heap, &self.table);
         let (rows, dense_bytes) = (self.row_count.into(), self.dense_bytes::<S>(grid.labels));
         let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
         if K::VECTOR && table.is_inline() {
-            for (&key, &start) in keys.iter().zip(starts) {
-                // Adding zeros takes less time than a mispredicted branch.
-                let (slot, found) = table.probe(heap, key)?;
-                let value = heap.get(select_unpredictable(found, slot, table.spare_slot_at())..)?;
-                kernel.add(grid, rows, sums.get_mut(start as usize..)?, as_weights::<S>(value))?;
-            }
-            return Some(());
+            let spare = table.spare_slot_at();
+            return kernel.unroll(
+                rows,
+                #[inline(always)]
+                |rows| {
+                    for (key, start) in uses.clone() {
+                        // Adding zeros takes less time than a mispredicted branch.
+                        let (slot, found) = table.probe(heap, key)?;
+                        let value = heap.get(select_unpredictable(found, slot, spare)..)?;
+                        kernel.add(
+                            grid,
+                            rows,
+                            sums.get_mut(start as usize..)?,
+                            as_weights::<S>(value),
+                        )?;
+                    }
+                    Some(())
+                },
+            );
         }
         // With no branch on what is found, all the lookups wait for memory together.
         let mut count = 0;
-        for (index, &start) in starts.iter().enumerate().take(keys.len()) {
-            let (slot, found) = table.probe(heap, *keys.get(index)?)?;
-            *keys.get_mut(count)? = Key { high: slot as u32, low: start };
-            count += usize::from(found);
+        for (key, start) in uses {
+            let (slot, is_there) = table.probe(heap, key)?;
+            *found.get_mut(count)? = [slot as u32, start];
+            count += usize::from(is_there);
         }
-        for &Key { high: slot, low: start } in keys.get(..count)? {
-            let (slot, sums) = (slot as usize, sums.get_mut(start as usize..)?);
-            let value = if table.is_inline() {
-                slot..slot + dense_bytes
-            } else {
-                table.value_range(heap, slot)?
-            };
-            if value.end.wrapping_sub(value.start) == dense_bytes {
-                kernel.add(grid, rows, sums, as_weights::<S>(heap.get(value.start..)?))?;
-            } else {
-                scatter::<S>(sums, heap.get(value)?)?;
-            }
-        }
-        Some(())
+        kernel.unroll(
+            rows,
+            #[inline(always)]
+            |rows| {
+                for &[slot, start] in found.get(..count)? {
+                    let (slot, sums) = (slot as usize, sums.get_mut(start as usize..)?);
+                    let value = if table.is_inline() {
+                        slot..slot + dense_bytes
+                    } else {
+                        table.value_range(heap, slot)?
+                    };
+                    if value.end.wrapping_sub(value.start) == dense_bytes {
+                        kernel.add(grid, rows, sums, as_weights::<S>(heap.get(value.start..)?))?;
+                    } else {
+                        scatter::<S>(sums, heap.get(value)?)?;
+                    }
+                }
+                Some(())
+            },
+        )
     }
 }
 

@@ -1,5 +1,15 @@
 //! The linear-chain CRF: from tokens to label scores, and from scores to the best labels.
 
+/// Evaluates `$work` in a function of its own. See [`kernel::Kernel::apart`].
+macro_rules! apart {
+    ($kernel:expr, $work:expr) => {
+        $kernel.apart(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
 mod cache;
 pub(crate) mod family;
 pub(crate) mod kernel;
@@ -11,6 +21,7 @@ mod token;
 pub(crate) mod validate;
 mod view;
 mod viterbi;
+mod words;
 
 pub(crate) use label::{Label, Role};
 pub(crate) use scorer::{MAX_BATCH, Scorer};

@@ -56,10 +56,7 @@ impl<'w, S: Score> Viterbi<'w, S> {
             let (back, top) = (self.back.get_mut(self.undecided * grid.labels..)?, self.top);
             if K::SHORT_ROWS && self.started {
                 let to = Arrival { labels: grid.labels, emissions, top, scores: self.scores, back };
-                self.top = kernel.apart(
-                    #[inline(always)]
-                    || kernel.relax_all(transitions, to),
-                )?;
+                self.top = apart!(kernel, kernel.relax_all(transitions, to))?;
                 self.undecided += emissions.len() / LANES;
                 break;
             }

@@ -94,10 +94,12 @@ impl Handmade {
         model
     }
 
-    /// Weighs `label` under the first template, for a sentence of just `word`.
-    pub fn set(&mut self, word: &str, label: &str, value: f32) {
-        let cell = self.blueprint.labels.names().position(|name| name == label).unwrap();
-        self.weights.insert((0, self.key(0, &[word], 0), cell), value);
+    /// Gives the first template weights, each for a word that is a whole sentence and a label.
+    pub fn set(&mut self, weights: &[(&str, &str, f32)]) {
+        for &(word, label, value) in weights {
+            let cell = self.blueprint.labels.names().position(|name| name == label).unwrap();
+            self.weights.insert((0, self.key(0, &[word], 0), cell), value);
+        }
     }
 
     pub fn freeze(&self) -> Vec<u8> {

@@ -102,10 +102,11 @@ impl<'w> Queue<'w> {
     /// The next entity that is known to be complete.
     #[inline(always)]
     pub fn next_entity(&mut self, labels: &[Label]) -> Option<Entity> {
+        // This only spares a closer look at most tokens, and outside is nearly always the first.
+        let outside = if labels.first() == Some(&Label::OUTSIDE) { 0 } else { usize::MAX };
         loop {
             let labelled = self.tokens.get(self.read.into()..self.decided.into())?;
-            let is_outside =
-                |token: &&Token| labels.get(usize::from(token.label)) == Some(&Label::OUTSIDE);
+            let is_outside = |token: &&Token| usize::from(token.label) == outside;
             let skipped = if self.open.is_some() {
                 0
             } else {

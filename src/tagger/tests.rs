@@ -200,8 +200,7 @@ fn impossible_sequences_are_decoded_only_when_asked_for() {
             constrained,
             "U:%x[0,0]",
         ));
-        [("Ada", "B-PER", 5.0), ("Bari", "I-LOC", 5.0), ("Bari", "B-LOC", 4.0)]
-            .map(|(w, l, v)| made.set(w, l, v));
+        made.set(&[("Ada", "B-PER", 5.0), ("Bari", "I-LOC", 5.0), ("Bari", "B-LOC", 4.0)]);
         made
     };
     assert_eq!(names(&made(true), &["Ada", "Bari"]), "B-PER B-LOC");
@@ -209,7 +208,7 @@ fn impossible_sequences_are_decoded_only_when_asked_for() {
     assert_eq!(names(&made(false), &["Ada", "Bari"]), "B-PER I-LOC");
 
     let mut bmes = Handmade::new(Scheme::Bmes, "NOR B_X M_X E_X S_X", true, "U:%x[0,0]");
-    [("B_X", 9.0), ("M_X", 9.0), ("S_X", 1.0)].map(|(label, value)| bmes.set("a", label, value));
+    bmes.set(&[("a", "B_X", 9.0), ("a", "M_X", 9.0), ("a", "S_X", 1.0)]);
     assert_eq!(names(&bmes, &["a"]), "S_X");
     assert_eq!(names(&bmes, &["a", "a", "a"]), "B_X M_X E_X");
 }
@@ -219,8 +218,12 @@ fn huge_weights_on_a_long_sentence_do_not_wrap_around() {
     for wide_scores in [false, true] {
         let mut made = kept_tokens(Handmade::new(Scheme::Iob2, "O B-X I-X", true, "U:%x[0,0]"));
         made.blueprint.wide_scores = wide_scores;
-        [("a", "B-X", 800.0), ("a", "O", -800.0), ("b", "O", 800.0), ("b", "I-X", -800.0)]
-            .map(|(w, l, v)| made.set(w, l, v));
+        made.set(&[
+            ("a", "B-X", 800.0),
+            ("a", "O", -800.0),
+            ("b", "O", 800.0),
+            ("b", "I-X", -800.0),
+        ]);
         assert_eq!(names(&made, &["a", "b"].repeat(2500)), ["B-X O"; 2500].join(" "));
     }
 }
@@ -228,7 +231,7 @@ fn huge_weights_on_a_long_sentence_do_not_wrap_around() {
 #[test]
 fn an_endless_entity_is_cut_and_flagged_and_invalid_bytes_are_in_none() {
     let mut made = Handmade::new(Scheme::Iob2, "O B-X I-X", true, "U\n");
-    [("B-X", 1.0), ("I-X", 2.0)].map(|(label, value)| made.set("", label, value));
+    made.set(&[("", "B-X", 1.0), ("", "I-X", 2.0)]);
     let bytes = made.freeze();
     let tag = |text: &[u8]| entities(&Model::open(&bytes).unwrap(), Processor::detect(), 0, text);
     let limit = usize::from(MAX_ENTITY_TOKENS);

@@ -26,7 +26,7 @@ impl Block {
             return None;
         }
         let quarters: [[u8; 16]; 4] = zerocopy::transmute!(*bytes);
-        let quarters = quarters.map(u8x16::new);
+        let quarters = quarters.map(u8x16::from_array);
         let is = |bytes: u8x16, byte: u8| bytes.simd_eq(u8x16::splat(byte));
         let within = |bytes: u8x16, first: u8, last: u8| {
             let above = bytes - u8x16::splat(first);

@@ -128,7 +128,7 @@ pub(crate) fn class_of(code: u32) -> Class {
     let in_tables = |code: usize| {
         let page = PAGES.get(usize::from(*PLANE.get(code >> 8)?))?;
         let block = BLOCKS.get(usize::from(*page.get(code >> 4 & 15)?))?;
-        Some(Class::from_nibble(block.get(code >> 1 & 7)? >> (code & 1) * 4))
+        Some(Class::from_nibble(block.get(code >> 1 & 7)? >> ((code & 1) * 4)))
     };
     in_tables(code as usize).unwrap_or(match code {
         0x1_f3fb..=0x1_f3ff | 0xe_0000..=0xe_0fff => Class::Mark,

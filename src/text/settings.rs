@@ -46,6 +46,8 @@ pub(crate) struct Settings<'m> {
     pub seed: u32,
     flags: u8,
     folds: &'m [Fold],
+    /// The set of remainders by 64 of the characters below U+0800 that fold alone.
+    lone_folds: u64,
     abbreviations: &'m [U32],
 }
 
@@ -59,7 +61,15 @@ impl<'m> Settings<'m> {
             && reader.0.is_empty()
             && folds.is_sorted_by(|a, b| a.order() < b.order())
             && abbreviations.iter().is_sorted();
-        valid.then_some(Self { seed: header.seed.get(), flags: header.flags, folds, abbreviations })
+        let lone = folds.iter().map(Fold::order).filter(|order| order & 0xf800_ffff == 0);
+        let lone_folds = lone.fold(0, |set, order| set | 1 << ((order >> 16) % 64));
+        valid.then_some(Self {
+            seed: header.seed.get(),
+            flags: header.flags,
+            folds,
+            lone_folds,
+            abbreviations,
+        })
     }
 
     pub fn lines(&self) -> bool {
@@ -79,11 +89,14 @@ impl<'m> Settings<'m> {
     }
 
     /// What replaces `first` and `second` (zero for none), if the model folds them.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn fold(&self, first: u32, second: u32) -> Option<[u32; 2]> {
-        if first | second > 0xffff {
-            return None;
-        }
+        let may_fold = second != 0 || first >= 0x800 || self.lone_folds >> (first % 64) & 1 != 0;
+        if may_fold && first | second <= 0xffff { self.search(first, second) } else { None }
+    }
+
+    #[inline(never)]
+    fn search(&self, first: u32, second: u32) -> Option<[u32; 2]> {
         let at = self.folds.binary_search_by_key(&(first << 16 | second), Fold::order).ok()?;
         self.folds.get(at).map(|fold| [fold.to[0].get().into(), fold.to[1].get().into()])
     }

@@ -193,6 +193,26 @@ fn spellings_of_one_word_share_a_key() {
 
 #[test]
 fn affixes_count_characters() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let chars = Vec::from_iter(
+            (0..random.usize(..17))
+                .map(|_| random.choice(["a", "ж", "北", "𐐨", "q\u{301}"]).unwrap()),
+        );
+        let (word, count) = (chars.concat(), random.u8(1..=7));
+        let rest = chars.len().saturating_sub(count.into());
+        let of = |token: &str, part| key("ru", token, Form::Cased, part);
+        assert_eq!(
+            of(&word, Part::Prefix(count)),
+            of(&chars[..chars.len() - rest].concat(), Part::Whole),
+            "{word}"
+        );
+        assert_eq!(
+            of(&word, Part::Suffix(count)),
+            of(&chars[rest..].concat(), Part::Whole),
+            "{word}"
+        );
+    }
     let whole = |token| key("ru", token, Form::Cased, Part::Whole);
     assert_eq!(key("ru", "Москва", Form::Cased, Part::Prefix(2)), whole("Мо"));
     assert_eq!(key("ru", "Москва", Form::Cased, Part::Suffix(3)), whole("ква"));

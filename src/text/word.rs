@@ -33,23 +33,24 @@ pub(crate) enum Part {
 /// Picks some bytes out of a [`Word`], with no branch.
 #[derive(Clone, Copy)]
 pub(crate) struct Selector {
-    start: u8,
-    /// Which of the word's lengths.
-    length: u8,
+    /// Where the form starts.
+    form: u8,
+    /// Which of the word's starts and lengths.
+    part: u8,
 }
 
 impl Selector {
     /// `Xxx` for `Bari`, `dd:dd` for `12:30`.
-    pub const SHAPE: Selector = Selector { start: SHAPE_AT as u8, length: 8 };
+    pub const SHAPE: Selector = Selector { form: SHAPE_AT as u8, part: 8 };
 
     #[inline(always)]
     pub fn new(form: Form, part: Part) -> Selector {
-        let length = match part {
+        let part = match part {
             Part::Whole => 0,
             Part::Prefix(chars) => chars,
             Part::Suffix(chars) => chars | 8,
         };
-        Selector { start: form as u8, length }
+        Selector { form: form as u8, part }
     }
 }
 
@@ -61,6 +62,8 @@ pub(crate) struct Word {
     bytes: [u8; SHAPE_AT + 8],
     /// In bytes: of the whole, of its prefixes, of the shape and of its suffixes.
     lengths: [u8; 16],
+    /// Where each of those starts in its form.
+    starts: [u8; 16],
 }
 
 /// A run of one symbol in a shape stops growing at this length.
@@ -91,6 +94,8 @@ impl Shape {
 struct Draft {
     len: usize,
     shape: Shape,
+    /// The set of bytes that are not the first of a character.
+    inner: u64,
 }
 
 impl Word {
@@ -117,16 +122,16 @@ impl Word {
         let first = u64::from(Shape::symbol(class, bytes[0].into()));
         let run = (len - 1).min(SHAPE_RUN as usize - usize::from(class == Class::Lower));
         let shape = Shape(first << (8 * run) | 0x7878_7878_u64 >> (32 - 8 * run));
-        self.finish(Draft { len, shape });
+        self.finish(Draft { len, shape, inner: 0 });
         Some(())
     }
 
     #[inline(never)]
     fn load_any(&mut self, settings: &Settings, token: &[u8]) {
-        let (mut draft, raw) = (Draft { len: 0, shape: Shape(0) }, settings.raw_bytes());
+        let (mut draft, raw) = (Draft { len: 0, shape: Shape(0), inner: 0 }, settings.raw_bytes());
         // The last character and the draft before it, in case a mark composes with it.
         let mut last = (Char { code: 0, len: 0, class: Class::Space }, draft);
-        let (mut at, mut beyond_ascii) = (0, false);
+        let mut at = 0;
         while let Some(mut c) = Char::at(token, at) {
             at += usize::from(c.len);
             if c.class >= Class::Mark && !raw {
@@ -144,17 +149,14 @@ impl Word {
                 self.append(&mut draft, [byte], [byte | u8::from(c.class == Class::Upper) << 5]);
                 draft.shape.push(c.class, c.code);
             } else {
-                (draft, beyond_ascii) = (self.append_folded(settings, draft, c), true);
+                self.append_folded(settings, &mut draft, c);
             }
         }
         self.finish(draft);
-        if beyond_ascii {
-            self.measure_affixes();
-        }
     }
 
-    #[inline(never)]
-    fn append_folded(&mut self, settings: &Settings, mut draft: Draft, c: Char) -> Draft {
+    #[inline(always)]
+    fn append_folded(&mut self, settings: &Settings, draft: &mut Draft, c: Char) {
         let folded = settings.fold(c.code, 0);
         for code in folded.unwrap_or([c.code, 0]).into_iter().filter(|&code| code != 0) {
             let class = if folded.is_some() { class_of(code) } else { c.class };
@@ -162,16 +164,15 @@ impl Word {
             let has_case = class == Class::Upper || (class == Class::Lower && code > 0xff);
             let small = if has_case { fold_case(code) } else { code };
             match code {
-                ..0x80 => self.append(&mut draft, [code as u8], [small as u8]),
-                0x80..0x800 => self.append::<2>(&mut draft, utf8(code), utf8(small)),
-                0x800..0x1_0000 => self.append::<3>(&mut draft, utf8(code), utf8(small)),
-                _ => self.append::<4>(&mut draft, utf8(code), utf8(small)),
+                ..0x80 => self.append(draft, [code as u8], [small as u8]),
+                0x80..0x800 => self.append::<2>(draft, utf8(code), utf8(small)),
+                0x800..0x1_0000 => self.append::<3>(draft, utf8(code), utf8(small)),
+                _ => self.append::<4>(draft, utf8(code), utf8(small)),
             }
             if class != Class::Mark {
                 draft.shape.push(class, code);
             }
         }
-        draft
     }
 
     /// Adds a character to both forms, if it fits.
@@ -180,6 +181,10 @@ impl Word {
         if draft.len <= MAX_TOKEN_BYTES - N {
             self.write(Form::Cased as usize + draft.len, cased);
             self.write(Form::Lower as usize + draft.len, lower);
+            // Accents (U+0300 to U+037F) count with their letter, so that one which the model has
+            // no fold for still gives the same affixes composed or not.
+            let is_accent = N == 2 && matches!(cased.first(), Some(0xcc | 0xcd));
+            draft.inner |= (((1 << N) - 2) | u64::from(is_accent)) << draft.len;
             draft.len += N;
         }
     }
@@ -191,42 +196,34 @@ impl Word {
         }
     }
 
-    /// Stores the shape, and the lengths that a word of one byte a character has.
+    /// Stores the shape, and where the affixes are.
     #[inline(always)]
-    fn finish(&mut self, Draft { len, shape }: Draft) {
-        // Byte n is the lesser of n and `len`.
-        const COUNTING: u64 = 0x0706_0504_0302_0100;
-        let short = len.min(MAX_AFFIX.into());
-        let from_short = u64::MAX << (8 * short);
-        let affixes = COUNTING & !from_short | (short as u64 * (u64::MAX / 255)) & from_short;
+    fn finish(&mut self, Draft { len, shape, inner }: Draft) {
+        const ONES: u64 = u64::MAX / 255;
+        let (prefixes, suffixes) = if inner == 0 {
+            // Byte n is the lesser of n and `len`.
+            let short = len.min(MAX_AFFIX.into());
+            let from_short = u64::MAX << (8 * short);
+            let affixes = 0x0706_0504_0302_0100 & !from_short | (short as u64 * ONES) & from_short;
+            (affixes & !0xff, affixes & !0xff)
+        } else {
+            (
+                affix_lengths(inner, len),
+                affix_lengths((inner >> 1).reverse_bits() >> (64 - len), len),
+            )
+        };
+        let suffix_starts = (len as u64 * ONES - suffixes) & !0xff;
         self.lengths =
-            zerocopy::transmute!([affixes | len as u64, affixes | 8].map(u64::to_le_bytes));
+            zerocopy::transmute!([prefixes | len as u64, suffixes | 8].map(u64::to_le_bytes));
+        self.starts = zerocopy::transmute!([0, suffix_starts].map(u64::to_le_bytes));
         self.write(SHAPE_AT, shape.0.to_le_bytes());
     }
 
-    fn measure_affixes(&mut self) {
-        let [len, prefixes @ .., _, _, _, _, _, _, _, _] = &mut self.lengths;
-        let (len, bytes) = (*len, self.bytes.get(..usize::from(*len)).unwrap_or_default());
-        let starts = (0..len).zip(bytes).filter(|(_, byte)| starts_char(**byte)).map(|(at, _)| at);
-        let mut forward = starts.clone().skip(1);
-        prefixes.fill_with(|| forward.next().unwrap_or(len));
-        let ([_, _, _, _, _, _, _, _, _, suffixes @ ..], mut backward) =
-            (&mut self.lengths, starts.rev());
-        suffixes.fill_with(|| len - backward.next().unwrap_or(0));
-    }
-
-    /// Where the selected bytes start, and how many there are.
     #[inline(always)]
-    fn locate(&self, Selector { start, length }: Selector) -> (usize, usize) {
-        let len = self.lengths.get(usize::from(length & 15)).copied().unwrap_or(0);
-        let skipped = if length > 8 { self.lengths[0].wrapping_sub(len) } else { 0 };
-        (start.wrapping_add(skipped).into(), len.into())
-    }
-
-    #[inline(always)]
-    pub fn key(&self, seed: u32, selector: Selector) -> Key {
-        let (start, len) = self.locate(selector);
-        Key::of(seed, &self.bytes, start, len)
+    pub fn key(&self, seed: u32, Selector { form, part }: Selector) -> Key {
+        let of_part = |table: &[u8; 16]| table.get(usize::from(part & 15)).copied().unwrap_or(0);
+        let start = usize::from(form) + usize::from(of_part(&self.starts));
+        Key::of(seed, &self.bytes, start, of_part(&self.lengths).into())
     }
 
     /// Whether this is one letter with case, or a capital and a small letter.
@@ -258,8 +255,14 @@ fn not_small_letters(bytes: u128) -> u128 {
     of_half((bytes >> 64) as u64) << 64 | of_half(bytes as u64)
 }
 
-/// Accents (U+0300 to U+037F) count with their letter, so that one which the model has no fold
-/// for still gives the same affixes composed or not.
-fn starts_char(byte: u8) -> bool {
-    !matches!(byte, 0x80..=0xbf | 0xcc | 0xcd)
+/// In byte n from 1, how many of `len` bytes the first n characters take. `inner` is the set of
+/// bytes that continue a character.
+#[inline(never)]
+fn affix_lengths(inner: u64, len: usize) -> u64 {
+    let (mut later_starts, mut lengths) = (!inner & !1, 0);
+    for chars in 1..=MAX_AFFIX {
+        lengths |= u64::from(later_starts.trailing_zeros().min(len as u32)) << (8 * chars);
+        later_starts &= later_starts.wrapping_sub(1);
+    }
+    lengths
 }

@@ -12,13 +12,12 @@ use crate::terminal::{print, print_json};
 /// Shows what is in a model, and the workspace that it needs.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  nerlet inspect -m en")]
-#[group(id = "which", required = true, multiple = false, args = ["model", "file"])]
 pub struct Inspect {
     /// A model file, or the name of a bundled model.
     #[arg(short, long)]
     model: Option<PathBuf>,
     /// The same, without the flag.
-    #[arg(value_name = "MODEL")]
+    #[arg(value_name = "MODEL", required_unless_present = "model", conflicts_with = "model")]
     file: Option<PathBuf>,
     /// Prints JSON.
     #[arg(long)]

@@ -72,6 +72,19 @@ pub(crate) trait Kernel<S: Score>: Copy {
         terms: &[impl Number],
     ) -> Option<()>;
 
+    /// [`Kernel::add`] for the terms from each of `starts`, each time one row further on in `sums`.
+    #[inline(always)]
+    fn add_run(
+        self,
+        grid: Grid,
+        rows: usize,
+        sums: &mut [S],
+        terms: &[S],
+        starts: impl Iterator<Item = usize>,
+    ) -> Option<()> {
+        add_one_by_one(self, grid, rows, sums, terms, starts)
+    }
+
     /// `scores[to] = emissions[to] - top + max over from of (score[from] + transitions[from][to])`,
     /// or `UNREACHED` if that maximum is dead. The first `from` wins a tie and goes in `back[to]`.
     /// Returns the best of the new scores.
@@ -92,11 +105,40 @@ pub(crate) trait Kernel<S: Score>: Copy {
     /// instructions. A small function keeps its loop's values in registers.
     fn apart<T>(self, work: impl FnOnce() -> T) -> T;
 
+    /// Runs `work(rows)`. With short rows, `work` is compiled apart for the usual counts, so that
+    /// its loops over rows are unrolled.
+    #[inline(always)]
+    fn unroll<T>(self, rows: usize, mut work: impl FnMut(usize) -> T) -> T {
+        match rows {
+            1 if Self::SHORT_ROWS => work(1),
+            3 if Self::SHORT_ROWS => work(3),
+            5 if Self::SHORT_ROWS => work(5),
+            9 if Self::SHORT_ROWS => work(9),
+            _ => work(rows),
+        }
+    }
+
     /// `grid`, with what this kernel knows of it made visible to the compiler.
     #[inline(always)]
     fn refine(self, grid: Grid) -> Grid {
         if Self::SHORT_ROWS { Grid { labels: grid.labels.min(LANES), stride: LANES } } else { grid }
     }
+}
+
+#[inline(always)]
+fn add_one_by_one<S: Score>(
+    kernel: impl Kernel<S>,
+    grid: Grid,
+    rows: usize,
+    mut sums: &mut [S],
+    terms: &[S],
+    starts: impl Iterator<Item = usize>,
+) -> Option<()> {
+    for start in starts {
+        kernel.add(grid, rows, sums, terms.get(start..)?)?;
+        sums = sums.get_mut(grid.stride..)?;
+    }
+    Some(())
 }
 
 /// Work that is compiled once for each kernel.

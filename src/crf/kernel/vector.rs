@@ -1,6 +1,6 @@
 //! The kernel on vectors of sixteen 16-bit scores, for any processor that has them.
 
-use super::{Arrival, Grid, Job, Kernel, Predecessor};
+use super::{Arrival, Grid, Job, Kernel, Predecessor, add_one_by_one};
 use crate::crf::score::{LANES, Number, Score};
 use crate::wire::I16;
 
@@ -76,18 +76,28 @@ impl<I: Instructions> Best<I> {
     }
 }
 
-/// [`Kernel::add`] for `N` rows of one vector, if `terms` has room for them padded.
+/// [`Kernel::add_run`] for `N` padded rows of one vector, whose sums then stay in registers.
 #[inline(always)]
-fn add_short<I: Instructions, const N: usize>(
+fn add_run<I: Instructions, const N: usize>(
     cpu: I,
-    labels: usize,
-    sums: &mut [impl Number],
-    terms: &[impl Number],
+    sums: &mut [i16],
+    terms: &[i16],
+    starts: impl Iterator<Item = usize>,
 ) -> Option<()> {
-    let (sums, terms) = (sums.get_mut(..N * LANES)?, terms.get(..N * LANES)?);
-    for (row, sum) in sums.as_chunks_mut().0.iter_mut().enumerate() {
-        let terms = lanes_at(terms, row * labels.min(LANES))?;
-        cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms)), sum);
+    let (mut sums, zero) = (sums.as_chunks_mut::<LANES>().0.iter_mut(), cpu.splat(0));
+    let mut window = [zero; N];
+    for start in starts {
+        let (terms, _) = terms.get(start..start.wrapping_add(N * LANES))?.as_chunks::<LANES>();
+        for row in 0..N {
+            let so_far = window.get(row + 1).copied().unwrap_or(zero);
+            *window.get_mut(row)? = cpu.wrapping_add(so_far, cpu.load(terms.get(row)?));
+        }
+        let sum = sums.next()?;
+        cpu.store(cpu.wrapping_add(cpu.load(sum), *window.first()?), sum);
+    }
+    for &rest in window.get(1..)? {
+        let sum = sums.next()?;
+        cpu.store(cpu.wrapping_add(cpu.load(sum), rest), sum);
     }
     Some(())
 }
@@ -142,29 +152,42 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         mut terms: &[impl Number],
     ) -> Option<()> {
         let (Self(cpu), vectors) = (self, grid.stride / LANES);
-        let unrolled = match rows {
-            _ if !SHORT_ROWS => None,
-            1 => add_short::<I, 1>(cpu, grid.labels, sums, terms),
-            3 => add_short::<I, 3>(cpu, grid.labels, sums, terms),
-            5 => add_short::<I, 5>(cpu, grid.labels, sums, terms),
-            9 => add_short::<I, 9>(cpu, grid.labels, sums, terms),
-            _ => None,
-        };
-        if unrolled.is_some() {
-            return unrolled;
+        let (sums, _) = sums.get_mut(..rows * grid.stride)?.as_chunks_mut();
+        // With room for them all padded, one test of the terms' length covers every load.
+        if SHORT_ROWS && let Some(terms) = terms.get(..rows * LANES) {
+            for (row, sum) in sums.iter_mut().enumerate() {
+                let terms = lanes_at(terms, row * grid.labels.min(LANES))?;
+                cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms)), sum);
+            }
+            return Some(());
         }
-        let sums = sums.as_chunks_mut().0.get_mut(..rows * vectors)?;
         let mut left = vectors;
         for sum in sums {
             cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms.first_chunk()?)), sum);
             // A row's last vector runs into the next row's terms.
             left -= 1;
-            let row_ends = SHORT_ROWS || left == 0;
+            let row_ends = left == 0;
             terms =
                 terms.get(if row_ends { grid.labels + LANES - grid.stride } else { LANES }..)?;
             left = if row_ends { vectors } else { left };
         }
         Some(())
+    }
+
+    #[inline(always)]
+    fn add_run(
+        self,
+        grid: Grid,
+        rows: usize,
+        sums: &mut [i16],
+        terms: &[i16],
+        starts: impl Iterator<Item = usize>,
+    ) -> Option<()> {
+        match rows {
+            5 if SHORT_ROWS && grid.labels == LANES => add_run::<I, 5>(self.0, sums, terms, starts),
+            9 if SHORT_ROWS && grid.labels == LANES => add_run::<I, 9>(self.0, sums, terms, starts),
+            _ => add_one_by_one(self, grid, rows, sums, terms, starts),
+        }
     }
 
     #[inline(always)]

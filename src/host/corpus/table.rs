@@ -137,7 +137,7 @@ fn is_numbered(rows: &[Vec<&str>]) -> bool {
     }
     let mut last = 0;
     let mut plain = rows.iter().map(|row| row[0]).filter(|cell| {
-        !cell.split_once(['-', '.']).is_some_and(|(word, _)| word.parse::<usize>().is_ok())
+        cell.split_once(['-', '.']).is_none_or(|(word, _)| word.parse::<usize>().is_err())
     });
     plain.all(|cell| {
         cell.parse().is_ok_and(|now: usize| std::mem::replace(&mut last, now) + 1 == now || now < 2)

@@ -105,7 +105,8 @@ impl Recipe {
         Self { corpus: vec![Source::new(path)], ..Self::default() }
     }
 
-    /// Reads a TOML file. Its paths may hold `${VARIABLES}`, and start from its own folder.
+    /// Reads a TOML file. Its paths may hold `${VARIABLES}`, and start from its own folder. Those
+    /// of corpora may also hold `*`.
     ///
     /// # Errors
     ///
@@ -123,6 +124,10 @@ impl Recipe {
             })?;
             *named = path.with_file_name("").join(&*expanded);
         }
+        for sources in [&mut recipe.corpus, &mut recipe.dev] {
+            let each = sources.iter().map(matching).collect::<Result<Vec<_>>>();
+            *sources = each.map_err(|error| error.in_file(path))?.concat();
+        }
         Ok(recipe)
     }
 
@@ -134,5 +139,23 @@ impl Recipe {
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let corpora = self.corpus.iter_mut().chain(&mut self.dev).map(|source| &mut source.path);
         corpora.chain(&mut self.template)
+    }
+}
+
+/// One source for each file that the `*`s in the path of `source` match, in alphabetical order.
+fn matching(source: &Source) -> Result<Vec<Source>> {
+    let written = source.path.to_string_lossy();
+    if !written.contains('*') {
+        return Ok(vec![source.clone()]);
+    }
+    let pattern = Vec::from_iter(written.split('*').map(glob::Pattern::escape)).join("*");
+    let paths = glob::glob(&pattern).map_err(Error::new)?;
+    let sources =
+        paths.map(|path| Ok(Source { path: path.map_err(Error::new)?, ..source.clone() }));
+    let sources = sources.collect::<Result<Vec<_>>>()?;
+    if sources.is_empty() {
+        Err(Error::new(format!("no file matches {written}")))
+    } else {
+        Ok(sources)
     }
 }

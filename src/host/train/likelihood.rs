@@ -19,6 +19,9 @@ const BATCH: usize = 32;
 /// Vectors that a thread adds up at a time.
 const STRETCH: usize = 2048;
 
+/// A part of the gradient, and the same part of each worker's sums.
+type Stretch<'a> = (&'a mut [Lanes], Vec<&'a mut [f64]>);
+
 struct Sums(Vec<f64>);
 
 #[inline(always)]
@@ -84,22 +87,18 @@ impl<'p> Likelihood<'p> {
                 .zip(sums.chunks_mut(STRETCH * WIDTH))
                 .for_each(|(s, part)| s.1.push(part));
         }
-        let add_up =
-            |((gradient, mut parts), weights): ((&mut [Lanes], Vec<&mut [f64]>), &[Lanes])| {
-                let total = parts.swap_remove(0);
-                for part in parts {
-                    total
-                        .iter_mut()
-                        .zip(part)
-                        .for_each(|(total, sum)| *total += std::mem::take(sum));
-                }
-                for ((slope, total), weight) in
-                    flat_mut(gradient).iter_mut().zip(total).zip(flat(weights))
-                {
-                    *slope = std::mem::take(total) as f32 + 2.0 * l2 * weight;
-                }
-                f64::from(weights.iter().fold(Lanes::ZERO, |sum, &w| sum + w * w).sum())
-            };
+        let add_up = |((gradient, mut parts), weights): (Stretch, &[Lanes])| {
+            let total = parts.swap_remove(0);
+            for part in parts {
+                total.iter_mut().zip(part).for_each(|(total, sum)| *total += std::mem::take(sum));
+            }
+            for ((slope, total), weight) in
+                flat_mut(gradient).iter_mut().zip(total).zip(flat(weights))
+            {
+                *slope = std::mem::take(total) as f32 + 2.0 * l2 * weight;
+            }
+            f64::from(weights.iter().fold(Lanes::ZERO, |sum, &w| sum + w * w).sum())
+        };
         let squares: Vec<f64> =
             stretches.into_par_iter().zip(weights.par_chunks(STRETCH)).map(add_up).collect();
         f64::from(l2) * squares.iter().sum::<f64>()

@@ -156,8 +156,8 @@ fn thresholds(recipe: &Recipe, dictionaries: &[Dictionary], labels: usize) -> Th
     // Dense features are more accurate. They cost memory, and L-BFGS sweeps over all of it.
     let affordable = match recipe.training.algorithm.unwrap_or_default() {
         _ if recipe.crfpp => usize::MAX,
-        Algorithm::Adagrad => super::tune("DENSE", 8e6) as usize,
-        Algorithm::Lbfgs => super::tune("DENSE", 3e5) as usize,
+        Algorithm::Adagrad => 8_000_000,
+        Algorithm::Lbfgs => 300_000,
     };
     let min_count = recipe.training.min_count.unwrap_or(1);
     let mut thresholds = Thresholds { min_count, dense_count: min_count.max(1) };

@@ -63,6 +63,9 @@ struct Feature {
     len: u32,
 }
 
+/// A template's features, which of them each token has, and how their uses are marked.
+type Column<'a> = (&'a [Feature], &'a [u32], u32);
+
 struct Group {
     pairs: bool,
     templates: Vec<usize>,
@@ -187,7 +190,7 @@ impl Problem {
     }
 
     fn list_uses(&mut self, dictionaries: &[Dictionary], templates: &[Template]) -> Result<()> {
-        let mut columns: [Vec<(&[Feature], &[u32], u32)>; 2] = Default::default();
+        let mut columns: [Vec<Column>; 2] = Default::default();
         for (group, dictionary) in self.groups.iter().zip(dictionaries) {
             for (number, features) in &dictionary.templates {
                 let template = &templates[*number];

@@ -18,6 +18,7 @@ use crate::host::{Recipe, tune};
 const PATIENCE: usize = 5;
 /// L-BFGS is measured on the dev corpus this often.
 const LBFGS_DEV_PERIOD: usize = 10;
+const EPOCHS: usize = 15;
 const LBFGS_ITERATIONS: usize = 1000;
 
 pub(super) struct Schedule<'a> {
@@ -77,24 +78,38 @@ impl<'a> Schedule<'a> {
     }
 
     fn run_adagrad(&mut self) -> Result<(Vec<Lanes>, Stop)> {
+        let epochs = self.options.iterations.unwrap_or(EPOCHS);
         let settings = adagrad::Settings {
             rate: tune("RATE", 0.1),
-            l1: self.options.l1.unwrap_or(0.0) as f32,
+            l1: self.options.l1.unwrap_or(tune("L1", 0.0).into()) as f32,
             l2: self.options.l2.unwrap_or(0.0) as f32,
         };
-        let limit = self.options.iterations.unwrap_or(tune("EPOCHS", 15.0) as usize);
         let mut trainer = AdaGrad::new(self.problem, settings, self.options.seed.unwrap_or(1));
-        let mut mean = vec![Lanes::ZERO; self.problem.vectors()];
-        for epoch in 0..limit {
+        // A small model is cut down in steps, and what survives each is trained further.
+        let cuts = if self.blueprint.goal == Goal::Size { tune("CUTS", 3.0) as i32 } else { 0 };
+        let between = (epochs as f32 * tune("BETWEEN", 0.3)).ceil() as usize;
+        let limit = epochs + cuts as usize * between;
+        for cut in (0..cuts).rev() {
+            for _ in 0..if self.iterations == 0 { epochs } else { between } {
+                let loss = trainer.epoch();
+                self.record(limit, loss, None)?;
+            }
+            let budget = self.budget as f32 * tune("STEP", 2.0).powi(cut);
+            let survivors =
+                self.blueprint.survivors(self.weights(trainer.weights()), budget as usize)?;
+            trainer.keep_only(&survivors);
+        }
+        // The mean over the later passes is steadier than the last alone.
+        let mut mean = trainer.weights().to_vec();
+        let passes = limit - self.iterations;
+        for pass in 0..passes {
             let loss = trainer.epoch();
-            let share = Lanes::splat(
-                1.0 / (epoch.saturating_sub((limit as f32 * 0.3) as usize) + 1) as f32,
-            );
+            let share = Lanes::splat(1.0 / (1 + pass.saturating_sub(passes * 3 / 10)) as f32);
             mean.iter_mut()
                 .zip(trainer.weights())
                 .for_each(|(mean, &now)| *mean = *mean + (now - *mean) * share);
-            if !self.record(limit, loss, Some(trainer.weights()))? {
-                return Ok((Vec::new(), Stop::NoGainOnDev));
+            if !self.record(limit, loss, Some(&mean))? {
+                return Ok((mean, Stop::NoGainOnDev));
             }
         }
         Ok((mean, Stop::Limit))
@@ -136,6 +151,10 @@ impl<'a> Schedule<'a> {
             let f1 = *dev_f1.insert(f1_of(&self.freeze(parameters)?, dev)?);
             match &mut self.best {
                 Some((_, best, since)) if f1 < *best => *since += 1,
+                // On a small dev corpus ties are common, and the later weights are the surer.
+                Some((best, tied, since)) if f1 == *tied => {
+                    (*best, *since) = (parameters.to_vec(), *since + 1)
+                }
                 _ => self.best = Some((parameters.to_vec(), f1, 0)),
             }
         }

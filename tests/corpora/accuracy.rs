@@ -1,0 +1,49 @@
+use crate::{mean_f1, with_data};
+
+const SPANISH: [&str; 2] = ["data/conll2002/esp.train", "data/conll2002/esp.testb"];
+const ITALIAN: [&str; 2] = ["data/it-nermud/WN_train.tsv", "data/it-nermud/WN_dev.tsv"];
+const SNIPS: [&str; 2] = ["data/en-snips/train", "data/en-snips/test"];
+
+#[test]
+#[ignore = "needs NERLET_DATA"]
+fn the_defaults_beat_crfsuite() {
+    for ([train, test], least) in [(SPANISH, 81.0), (ITALIAN, 77.0), (SNIPS, 93.5)] {
+        assert!(mean_f1(&with_data(), train, test, 1 << 20) >= least);
+    }
+}
+
+#[test]
+#[ignore = "needs NERLET_DATA"]
+fn the_scorer_reproduces_conlleval() {
+    let folder = with_data();
+    let scores = folder.json("eval --predictions data/conlleval/output.txt --json");
+    let report = String::from_utf8(folder.read("data/conlleval/result.txt")).unwrap();
+    let report = report.split_whitespace().collect::<Vec<_>>().join(" ");
+    let measures = |of: &serde_json::Value| {
+        let [precision, recall, f1] =
+            ["precision", "recall", "f1"].map(|key| of[key].as_f64().unwrap());
+        format!("precision: {precision:.2}%; recall: {recall:.2}%; FB1: {f1:.2}")
+    };
+    let [gold, found, correct] = ["gold", "found", "correct"].map(|key| &scores["micro"][key]);
+    assert!(
+        report
+            .contains(&format!("with {gold} phrases; found: {found} phrases; correct: {correct}."))
+    );
+    assert!(report.contains(&measures(&scores["micro"])));
+    let types = scores["types"].as_object().unwrap();
+    assert_eq!(types.len() + 1, report.matches("FB1").count());
+    for (name, of) in types {
+        assert!(report.contains(&format!("{name}: {} {}", measures(of), of["found"])), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs NERLET_DATA"]
+fn the_bundled_english_model_is_what_its_recipe_builds() {
+    let recipe = concat!(env!("CARGO_MANIFEST_DIR"), "/models/en/recipe.toml");
+    let built = nerlet::host::build(&nerlet::host::Recipe::read(recipe.as_ref()).unwrap(), &|_| {});
+    assert!(
+        built.unwrap().model == include_bytes!("../../models/en/en.nerlet"),
+        "rebuild models/en"
+    );
+}

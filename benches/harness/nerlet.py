@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from .corpora import Corpus
-from .paths import ROOT, TARGET
+from .paths import ROOT, TARGET, WORK
 from .process import Command, Run, progress, run
 
 INCLUDE = ROOT / "include"
@@ -24,11 +24,9 @@ def program() -> Path:
 
 @functools.cache
 def static_library() -> Path:
-    cargo(
-        "rustc --lib --crate-type staticlib --profile clib"
-        " --no-default-features --features c-library"
-    )
-    return TARGET / "clib" / "libnerlet.a"
+    progress("scripts/build-library")
+    run([ROOT / "scripts" / "build-library", WORK])
+    return WORK / "libnerlet.a"
 
 
 def train(corpus: Corpus, destination: Path, options: Command = (), cores: int = 1) -> Run:

@@ -1,11 +1,16 @@
 //! Spare workspace as a cache of recent words, so that their weights are added up only once.
 
+use core::hint::select_unpredictable;
+
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use super::Crf;
+use super::kernel::RUN_PADDING;
 use super::score::{LANES, Score};
 use crate::wire::{Carver, Key, bytes_at};
 
+/// New words that are looked up together.
+pub(super) const DRAFTS: usize = 12;
 const NAME_BYTES: usize = 32;
 pub(super) const CACHE_LINE: usize = 64;
 /// More sets than this would cost more to clear than they save.
@@ -23,22 +28,31 @@ impl Name {
     /// ones, which UTF-8 never is.
     #[inline(always)]
     pub fn of(text: &[u8], len: usize) -> Option<Name> {
+        match text.first_chunk() {
+            Some(bytes) => Self::of_padded(bytes, len),
+            None => Self::of_padded(&padded(text), len),
+        }
+    }
+
+    #[inline(always)]
+    fn of_padded(bytes: &[u8; NAME_BYTES], len: usize) -> Option<Name> {
         static FILL: [[u8; NAME_BYTES]; 2] = [[0; NAME_BYTES], [0xff; NAME_BYTES]];
-        if len >= NAME_BYTES || *text.get(len.wrapping_sub(1))? == 0xff {
+        let last = len.wrapping_sub(1);
+        if last >= NAME_BYTES - 1 || *bytes.get(last)? == 0xff {
             return None;
         }
-        let fill: [u8; NAME_BYTES] = bytes_at(FILL.as_flattened(), NAME_BYTES - len)?;
-        let mut name = bytes_at(text, 0).unwrap_or_else(|| padded(text));
-        for (byte, fill) in name.iter_mut().zip(fill) {
-            *byte |= fill;
+        let mut name: [u8; NAME_BYTES] = bytes_at(FILL.as_flattened(), NAME_BYTES - len)?;
+        for (byte, own) in name.iter_mut().zip(bytes) {
+            *byte |= own;
         }
         Some(Name(name))
     }
 
     #[inline(always)]
-    fn hash(self) -> u64 {
+    fn set(self, sets: usize) -> usize {
         let [front, back, ..]: [u64; 4] = zerocopy::transmute!(self);
-        (front ^ back.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
+        let hash = (front ^ back.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        ((hash * sets as u64) >> 32) as usize
     }
 }
 
@@ -49,10 +63,12 @@ fn padded(text: &[u8]) -> [u8; NAME_BYTES] {
     padded
 }
 
-/// A word can be in either way of one set. Its entry holds its rows of scores and then the keys of
+/// A word can be in either way of one set. Its entry holds its rows of scores, unpadded, and then the keys of
 /// its remembered views. The first entry is no word's, and holds zeros.
 pub(super) struct Cache<'w, S> {
     index: Index<'w>,
+    /// Padded rows for a few new words, to add their weights up in.
+    pub drafts: &'w mut [S],
     pub entries: &'w mut [S],
 }
 
@@ -67,33 +83,32 @@ pub(super) struct Index<'w> {
     entry_cells: u32,
 }
 
-/// Where a word's entry starts.
-pub(super) enum Place {
-    Held(u32),
-    /// The entry is the word's from now on, and must be filled.
-    New(u32),
-    Refused,
-}
-
 impl<'w, S: Score> Cache<'w, S> {
     /// Takes what is left of the workspace, if that is enough to help.
     pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Option<Self> {
-        let key_cells = crf.views.len() * size_of::<Key>() / size_of::<S>();
-        let entry_cells = crf.span() * crf.grid.stride + key_cells.next_multiple_of(LANES);
-        let entry_bytes = entry_cells * size_of::<S>();
-        let room = carver.spare().checked_sub(entry_bytes + 2 * CACHE_LINE)?;
-        let count = (room / (2 * (NAME_BYTES + entry_bytes) + 1)).min(MAX_SETS);
+        let entry_cells =
+            crf.span() * crf.grid.labels + crf.views.len() * size_of::<Key>() / size_of::<S>();
+        let (draft_cells, padding) = (
+            DRAFTS * crf.span() * crf.grid.stride,
+            entry_cells + RUN_PADDING + (crf.span() + 1) * LANES,
+        );
+        let room = carver
+            .spare()
+            .checked_sub((draft_cells + padding) * size_of::<S>() + 2 * CACHE_LINE)?;
+        let count = (room / (2 * (NAME_BYTES + entry_cells * size_of::<S>()) + 1)).min(MAX_SETS);
         if count < MIN_SETS {
             return None;
         }
         let marks = carver.take(count);
         carver.align(CACHE_LINE);
-        let (sets, entries) = (carver.take(count), carver.take::<S>((2 * count + 1) * entry_cells));
+        let (sets, drafts) = (carver.take(count), carver.take(draft_cells));
+        let entries = carver.take::<S>(2 * count * entry_cells + padding);
         sets.as_mut_bytes().fill(0);
         marks.fill(0);
         entries.get_mut(..entry_cells)?.as_mut_bytes().fill(0);
         Some(Self {
             index: Index { sets, marks, batch: 0, entry_cells: entry_cells as u32 },
+            drafts,
             entries,
         })
     }
@@ -108,22 +123,34 @@ impl<'w, S: Score> Cache<'w, S> {
 }
 
 impl Index<'_> {
+    /// Where the entry of `name` starts, or zero if it has none. There is no branch on which, so
+    /// the lookups of a batch wait for memory together.
     #[inline(always)]
-    pub fn claim(&mut self, name: Name) -> Option<Place> {
-        let set = ((name.hash() * self.sets.len() as u64) >> 32) as usize;
+    pub fn find(&mut self, name: Name) -> Option<u32> {
+        let set = name.set(self.sets.len());
+        let ([first, second], mark) = (self.sets.get(set)?, self.marks.get_mut(set)?);
+        let (in_first, in_second) = (*first == name, *second == name);
+        let held = in_first | in_second;
+        *mark = select_unpredictable(held, self.batch | u8::from(in_first), *mark);
+        Some(select_unpredictable(held, self.entry(set, in_second.into()), 0))
+    }
+
+    /// Gives `name` an entry, which must then be filled, unless this batch has used its set.
+    #[inline(always)]
+    pub fn claim(&mut self, name: Name) -> Option<u32> {
+        let set = name.set(self.sets.len());
         let (names, mark) = (self.sets.get_mut(set)?, self.marks.get_mut(set)?);
-        let entry = |way: u8| (2 * set as u32 + 1 + u32::from(way)) * self.entry_cells;
-        let way = u8::from(names[1] == name);
-        if *names.get(usize::from(way))? == name {
-            *mark = self.batch | (way ^ 1);
-            return Some(Place::Held(entry(way)));
-        }
         if *mark & !1 == self.batch {
-            return Some(Place::Refused);
+            return None;
         }
-        let way = *mark & 1;
+        let (way, second_is_free) = (*mark & 1, names[1].0[NAME_BYTES - 1] == 0);
         *names.get_mut(usize::from(way))? = name;
-        *mark = self.batch | way | u8::from(names[1].0[NAME_BYTES - 1] == 0);
-        Some(Place::New(entry(way)))
+        *mark = self.batch | way | u8::from(second_is_free);
+        Some(self.entry(set, way))
+    }
+
+    #[inline(always)]
+    fn entry(&self, set: usize, way: u8) -> u32 {
+        (2 * set as u32 + 1 + u32::from(way)) * self.entry_cells
     }
 }

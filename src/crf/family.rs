@@ -3,8 +3,6 @@
 //! A family's table gives, for one key, the weights of all its templates. They are added to
 //! consecutive rows of scores: one row per nearby token, or per previous label.
 
-use core::hint::select_unpredictable;
-
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::kernel::Kernel;
@@ -62,6 +60,30 @@ impl Family {
         usize::from(self.row_count) * labels * size_of::<S::Weight>()
     }
 
+    /// [`Family::add`] for the keys of consecutive places, the first of which is row 0 of `sums`.
+    #[inline(always)]
+    pub fn add_run<S: Score, K: Kernel<S>>(
+        &self,
+        kernel: K,
+        crf: &Crf,
+        keys: &[Key],
+        found: &mut [[u32; 2]],
+        sums: &mut [S],
+    ) -> Option<()> {
+        let (grid, table) = (kernel.refine(crf.grid), self.table);
+        if !(K::VECTOR && table.is_inline() && size_of::<S::Weight>() == 1) {
+            let uses =
+                keys.iter().enumerate().map(|(place, &key)| (key, (place * grid.stride) as u32));
+            return self.add(kernel, crf, uses, found, sums);
+        }
+        let found = found.get_mut(..keys.len())?;
+        for ([start, _], &key) in found.iter_mut().zip(keys) {
+            *start = table.inline_value(crf.heap, key)? as u32;
+        }
+        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
+        kernel.add_run(grid, self.row_count.into(), sums, as_weights::<S>(crf.heap), found)
+    }
+
     /// Adds the weights of each key to this family's rows of `sums`, counted from the cell that
     /// comes with the key. `found` is scratch, with room for each.
     #[inline(always)]
@@ -73,19 +95,17 @@ impl Family {
         found: &mut [[u32; 2]],
         sums: &mut [impl Number],
     ) -> Option<()> {
-        let (grid, heap, table) = (kernel.refine(crf.grid), crf.heap, &self.table);
+        let (grid, heap, table) = (kernel.refine(crf.grid), crf.heap, self.table);
         let (rows, dense_bytes) = (self.row_count.into(), self.dense_bytes::<S>(grid.labels));
         let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
         if K::VECTOR && table.is_inline() {
-            let spare = table.spare_slot_at();
+            // Adding zeros takes a vector less time than a mispredicted branch.
             return kernel.unroll(
                 rows,
                 #[inline(always)]
                 |rows| {
                     for (key, start) in uses.clone() {
-                        // Adding zeros takes less time than a mispredicted branch.
-                        let (slot, found) = table.probe(heap, key)?;
-                        let value = heap.get(select_unpredictable(found, slot, spare)..)?;
+                        let value = heap.get(table.inline_value(heap, key)?..)?;
                         kernel.add(
                             grid,
                             rows,

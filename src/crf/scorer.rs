@@ -103,8 +103,11 @@ impl<'w, S: Score> Scorer<'w, S> {
         let fresh = rows
             .get_mut((crf.span() - 1) * grid.stride..)?
             .get_mut(..words.tokens.len() * grid.stride)?;
-        for row in fresh.chunks_mut(grid.stride.max(1)) {
-            copy_rows(row, bias);
+        for mut at in (0..grid.stride).step_by(LANES) {
+            let bias = bias.get(at..)?.first_chunk::<LANES>()?.map(|score| S::wrap(score.get()));
+            while let Some(cells) = fresh.get_mut(at..).and_then(<[S]>::first_chunk_mut) {
+                (*cells, at) = (bias, at + grid.stride);
+            }
         }
         let keys = self.keys.get_mut(usize::from(crf.header.history) + first..).unwrap_or_default();
         self.filled += words.tokens.len() as u8;
@@ -158,9 +161,8 @@ impl<'w, S: Score> Scorer<'w, S> {
             // What reads only places outside the sentence is in the edge rows already.
             let end = filled.saturating_sub(self.outside.saturating_sub(family.reach).into());
             let keys = combine(self.keys, stride, crf, family, first..end.max(first))?;
-            let uses =
-                keys.iter().zip(first..).map(|(&key, place)| (key, (place * grid.stride) as u32));
-            apart!(kernel, family.add(kernel, crf, uses, self.scratch, self.rows))?;
+            let rows = self.rows.get_mut(first * grid.stride..)?;
+            apart!(kernel, family.add_run(kernel, crf, keys, self.scratch, rows))?;
         }
         self.completed = self.filled;
         Some(first..filled)
@@ -232,8 +234,10 @@ fn combine<'k>(
             combined.copy_from_slice(values.get(..combined.len())?);
             continue;
         }
-        for (key, &value) in combined.iter_mut().zip(values) {
-            *key = key.then(value);
+        let halves: &mut [u32] = zerocopy::transmute_mut!(&mut *combined);
+        let values: &[u32] = zerocopy::transmute_ref!(values);
+        for (half, &value) in halves.iter_mut().zip(values) {
+            *half = Key::join(*half, value);
         }
     }
     Some(combined)

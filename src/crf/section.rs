@@ -3,13 +3,13 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::family::{Atom, Family};
-use super::kernel::Grid;
-use super::score::{LANES, Score};
+use super::kernel::{Grid, RUN_PADDING};
+use super::score::Score;
 use super::{Label, View};
 use crate::wire::{Reader, U16, U32};
 
 /// Zero bytes that end the heap, so that a vector load of the last weights stays inside it.
-pub(crate) const HEAP_PADDING: usize = 2 * LANES;
+pub(crate) const HEAP_PADDING: usize = RUN_PADDING;
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]

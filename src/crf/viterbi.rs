@@ -107,7 +107,7 @@ impl<'w, S: Score> Viterbi<'w, S> {
     #[inline(never)]
     pub fn settle(&mut self, crf: &Crf, must: bool, tokens: &mut [Token]) -> usize {
         let Some(newest) = self.undecided.checked_sub(1) else { return 0 };
-        let best = self.best_label(crf, None);
+        let best = self.scores.iter().position(|score| score.get() == self.top).unwrap_or(0) as u8;
         let (token, agreed) = self.trace_survivors(crf, best, 0);
         if agreed {
             let label = self.list.first().copied().unwrap_or(0);
@@ -129,15 +129,17 @@ impl<'w, S: Score> Viterbi<'w, S> {
     pub fn finish(&mut self, crf: &Crf, tokens: &mut [Token]) -> usize {
         self.started = false;
         let Some(token) = self.undecided.checked_sub(1) else { return 0 };
-        let label = self.best_label(crf, Some(crf.rows::<S>(crf.grid, Row::Finish)));
+        let label = self.best_label(crf, crf.rows::<S>(crf.grid, Row::Finish));
         self.decide_through(crf, tokens, token, label, false)
     }
 
     /// The lowest label wins a tie, so that all targets agree.
-    fn best_label(&self, crf: &Crf, finish: Option<&[S::Stored]>) -> u8 {
+    fn best_label(&self, crf: &Crf, finish: &[S::Stored]) -> u8 {
         let (mut best, mut top) = (0, i32::MIN);
-        for (label, score) in self.scores.iter().take(crf.grid.labels).enumerate() {
-            let extra = finish.and_then(|row| row.get(label)).map_or(0, |weight| weight.get());
+        for (label, (score, extra)) in
+            self.scores.iter().zip(finish).take(crf.grid.labels).enumerate()
+        {
+            let extra = extra.get();
             if score.get() != S::UNREACHED && score.get() + extra > top {
                 (best, top) = (label, score.get() + extra);
             }

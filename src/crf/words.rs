@@ -2,16 +2,13 @@
 
 use zerocopy::{FromZeros, IntoBytes};
 
-use super::cache::{Cache, Name, Place};
-use super::kernel::Kernel;
-use super::score::Score;
+use super::cache::{Cache, DRAFTS, Name};
+use super::kernel::{Grid, Kernel};
+use super::score::{LANES, Score};
 use super::{Crf, Words};
 use crate::text::Settings;
 use crate::text::word::Word;
-use crate::wire::Key;
-
-/// With vectors, this many words are looked up together, one family after another.
-const WORDS_AT_ONCE: usize = 8;
+use crate::wire::{Key, bytes_at};
 
 /// Some new words of a batch, and where their scores and keys go.
 pub(super) struct Job<'a, S> {
@@ -25,13 +22,8 @@ pub(super) struct Job<'a, S> {
     pub key_stride: usize,
 }
 
-/// Where looked-up words go.
-enum Target<'a, S> {
-    /// Straight into the batch.
-    Batch,
-    /// Into the cache entries that start at these cells.
-    Entries(&'a mut [S], &'a [[u32; 2]]),
-}
+/// Where looked-up words go: into these entries of the cache, or else straight into the batch.
+type Target<'a, 'w, S> = Option<(&'a mut Cache<'w, S>, &'a [[u32; 2]])>;
 
 impl<S: Score> Job<'_, S> {
     /// `entries` is scratch, with room for each word.
@@ -48,37 +40,39 @@ impl<S: Score> Job<'_, S> {
         if let Some(cache) = cache {
             let (entries, new) = (entries.get_mut(..count)?, &mut 0);
             uncached = apart!(kernel, self.find(cache, entries, new))?;
-            self.look_up(kernel, *new, Target::Entries(cache.entries, entries), scratch)?;
+            self.look_up(kernel, *new, Some((cache, entries)), scratch)?;
             apart!(kernel, self.add_entries(kernel, cache.entries, entries))?;
         }
-        self.look_up(kernel, uncached, Target::Batch, scratch)
+        self.look_up(kernel, uncached, None, scratch)
     }
 
     /// Gives each word an entry. Notes the set of those whose entries are `new`, and returns the
     /// set that the cache cannot take, whose entry is one of zeros.
     #[inline(always)]
     fn find(&self, cache: &mut Cache<S>, entries: &mut [[u32; 2]], new: &mut u64) -> Option<u64> {
-        let (mut index, words) = (cache.next_batch(), self.words);
-        let (mut missed, mut refused) = (0, 0);
-        for ((place, token), [entry, _]) in (0u32..).zip(words.tokens).zip(entries) {
+        let (mut index, words, mut missed) = (cache.next_batch(), self.words, 0u64);
+        for ([entry, _], token) in entries.iter_mut().zip(words.tokens).rev() {
             let (text, len) = words.bytes(token)?;
-            let found = match Name::of(text, len) {
-                Some(name) => index.claim(name)?,
-                None => Place::Refused,
+            *entry = match Name::of(text, len) {
+                Some(name) => index.find(name)?,
+                None => 0,
             };
-            *entry = match found {
-                Place::Held(entry) => entry,
-                Place::New(entry) => {
-                    missed |= 1u64.wrapping_shl(place);
-                    entry
-                }
-                Place::Refused => {
-                    refused |= 1u64.wrapping_shl(place);
-                    0
-                }
-            };
+            missed = 2 * missed + u64::from(*entry == 0);
         }
-        *new = missed;
+        let (mut left, mut refused) = (missed, 0);
+        while left != 0 {
+            let place = left.trailing_zeros() as usize;
+            let (text, len) = words.bytes(words.tokens.get(place)?)?;
+            match Name::of(text, len).and_then(
+                #[inline(always)]
+                |name| index.claim(name),
+            ) {
+                Some(entry) => entries.get_mut(place)?[0] = entry,
+                None => refused |= 1 << place,
+            }
+            left &= left - 1;
+        }
+        *new = missed ^ refused;
         Some(refused)
     }
 
@@ -89,16 +83,15 @@ impl<S: Score> Job<'_, S> {
         cells: &[S],
         entries: &[[u32; 2]],
     ) -> Option<()> {
-        let (grid, span) = (kernel.refine(self.crf.grid).padded(), self.crf.span());
-        let starts = entries.iter().map(|&[entry, _]| entry as usize);
-        kernel.add_run(grid, span, self.rows, cells, starts.clone())?;
-        let held = cells.get(span * grid.stride..)?.as_bytes();
+        let (grid, span) = (kernel.refine(self.crf.grid), self.crf.span());
+        kernel.add_run(grid, span, self.rows, cells, entries)?;
+        let held = cells.get(span * grid.labels..)?.as_bytes();
         for view in 0..self.crf.views.len() {
             let held = held.get(view * size_of::<Key>()..)?;
-            for (key, start) in
-                self.keys.get_mut(view * self.key_stride..)?.iter_mut().zip(starts.clone())
+            for (key, &[start, _]) in
+                self.keys.get_mut(view * self.key_stride..)?.iter_mut().zip(entries)
             {
-                let bytes: [u8; 8] = crate::wire::bytes_at(held, start * size_of::<S>())?;
+                let bytes: [u8; 8] = bytes_at(held, start as usize * size_of::<S>())?;
                 *key = zerocopy::transmute!(bytes);
             }
         }
@@ -117,7 +110,7 @@ impl<S: Score> Job<'_, S> {
         if places == 0 {
             Some(())
         } else if K::VECTOR && !places.is_power_of_two() {
-            let scratch = &mut <[Word; WORDS_AT_ONCE]>::new_zeroed();
+            let scratch = &mut <[Word; DRAFTS]>::new_zeroed();
             apart!(kernel, self.look_up_in_groups(kernel, places, target, scratch))
         } else {
             self.look_up_singly(kernel, places, target, scratch)
@@ -147,26 +140,32 @@ impl<S: Score> Job<'_, S> {
         mut target: Target<S>,
         scratch: &mut [Word; N],
     ) -> Option<()> {
-        let (crf, seed) = (self.crf, self.settings.seed);
+        let (crf, seed, grid) = (self.crf, self.settings.seed, kernel.refine(self.crf.grid));
+        let draft_cells = crf.span() * grid.stride;
         while places != 0 {
-            let (mut starts, mut count) = ([0; N], 0);
+            let (mut starts, mut count, mut taken) = ([0; N], 0, places);
             while places != 0 && count < N {
                 let (place, word) = (places.trailing_zeros() as usize, scratch.get_mut(count)?);
                 let (text, len) = self.words.bytes(self.words.tokens.get(place)?)?;
                 word.load(self.settings, text, len);
-                *starts.get_mut(count)? = self.prepare(kernel, word, place, &mut target)?;
+                *starts.get_mut(count)? =
+                    if target.is_some() { count * draft_cells } else { place * grid.stride } as u32;
                 (places, count) = (places & (places - 1), count + 1);
             }
             let sums = match &mut target {
-                Target::Batch => &mut *self.rows,
-                Target::Entries(cells, _) => cells,
+                Some((cache, _)) => {
+                    let drafts = cache.drafts.get_mut(..count * draft_cells)?;
+                    drafts.as_mut_bytes().fill(0);
+                    drafts
+                }
+                None => &mut *self.rows,
             };
             let (words, found) = (scratch.get(..count)?, &mut [[0; 2]; N]);
             for family in crf.word_families {
                 let selector = family.view.selector();
                 let uses = words.iter().zip(&starts).map(
                     #[inline(always)]
-                    |(word, &start)| (word.key(seed, selector), start),
+                    move |(word, &start)| (word.key(seed, selector), start),
                 );
                 if N > 1 {
                     apart!(kernel, family.add(kernel, crf, uses, found, sums))?;
@@ -174,30 +173,42 @@ impl<S: Score> Job<'_, S> {
                     family.add(kernel, crf, uses, found, sums)?;
                 }
             }
+            for (word, &start) in words.iter().zip(&starts) {
+                self.store(
+                    kernel,
+                    word,
+                    start as usize,
+                    taken.trailing_zeros() as usize,
+                    &mut target,
+                )?;
+                taken &= taken.wrapping_sub(1);
+            }
         }
         Some(())
     }
 
-    /// Stores the keys of `word`'s remembered views, and says where its weights are to be added.
+    /// Stores the keys of `word`'s remembered views and, in the cache, its `draft`.
     #[inline(always)]
-    fn prepare<K: Kernel<S>>(
+    fn store<K: Kernel<S>>(
         &mut self,
         kernel: K,
         word: &Word,
+        draft: usize,
         place: usize,
         target: &mut Target<S>,
-    ) -> Option<u32> {
+    ) -> Option<()> {
         let (grid, span) = (kernel.refine(self.crf.grid), self.crf.span());
-        let (start, mut held) = match target {
-            Target::Batch => ((place * grid.stride) as u32, None),
-            Target::Entries(cells, entries) => {
-                let [start, _] = *entries.get(place)?;
-                let (rows, keys) =
-                    cells.get_mut(start as usize..)?.split_at_mut_checked(span * grid.stride)?;
-                rows.as_mut_bytes().fill(0);
-                (start, Some(keys.as_mut_bytes().as_chunks_mut::<8>().0))
-            }
-        };
+        let mut held = None;
+        if let Some((cache, entries)) = target {
+            let entry = cache.entries.get_mut(entries.get(place)?[0] as usize..)?;
+            let rows = cache.drafts.get(draft..)?;
+            kernel.unroll(
+                span,
+                #[inline(always)]
+                |span| pack(grid, span, rows, entry),
+            )?;
+            held = Some(entry.get_mut(span * grid.labels..)?.as_mut_bytes().as_chunks_mut::<8>().0);
+        }
         for (index, view) in self.crf.views.iter().enumerate() {
             let key = word.key(self.settings.seed, view.selector());
             match &mut held {
@@ -205,6 +216,24 @@ impl<S: Score> Job<'_, S> {
                 None => *self.keys.get_mut(index * self.key_stride + place)? = key,
             }
         }
-        Some(start)
+        Some(())
     }
+}
+
+/// Copies some `padded` rows to the start of `entry`, without their padding.
+#[inline(always)]
+fn pack<S: Score>(grid: Grid, rows: usize, padded: &[S], entry: &mut [S]) -> Option<()> {
+    // Whole vectors are copied, each over the last one's padding. What the very last one covers of
+    // the next entry is put back.
+    let (padded, entry) =
+        (padded.get(..rows * grid.stride)?, entry.get_mut(..rows * grid.stride + LANES)?);
+    let beyond: [S; LANES] = *entry.get(rows * grid.labels..)?.first_chunk()?;
+    for row in 0..rows {
+        for at in (0..grid.stride).step_by(LANES) {
+            let vector: &[S; LANES] = padded.get(row * grid.stride + at..)?.first_chunk()?;
+            *entry.get_mut(row * grid.labels + at..)?.first_chunk_mut()? = *vector;
+        }
+    }
+    *entry.get_mut(rows * grid.labels..)?.first_chunk_mut()? = beyond;
+    Some(())
 }

@@ -1,6 +1,6 @@
 //! The hash that stands in for every string in a model.
 
-use zerocopy::{FromBytes, Immutable, IntoBytes};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::bytes_at;
 
@@ -20,6 +20,7 @@ const MULTIPLIERS: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
     FromBytes,
     IntoBytes,
     Immutable,
+    KnownLayout,
 )]
 #[repr(C)]
 pub(crate) struct Key {
@@ -49,10 +50,15 @@ impl Key {
     }
 
     /// The key of this value followed by another. Both are well mixed already.
-    #[inline(always)]
+    #[cfg(feature = "host")]
     pub fn then(self, next: Key) -> Key {
-        let join = |first: u32, next: u32| first.wrapping_mul(MULTIPLIERS[0]).wrapping_add(next);
-        Key { high: join(self.high, next.high), low: join(self.low, next.low) }
+        Key { high: Key::join(self.high, next.high), low: Key::join(self.low, next.low) }
+    }
+
+    /// [`Key::then`] for either half.
+    #[inline(always)]
+    pub fn join(first: u32, next: u32) -> u32 {
+        first.wrapping_mul(MULTIPLIERS[0]).wrapping_add(next)
     }
 
     #[inline(always)]

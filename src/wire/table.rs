@@ -60,6 +60,13 @@ impl Table {
         Some((at, (tail ^ key.low) & self.fingerprint_mask.get() == 0))
     }
 
+    /// Where the value of `key` starts in an inline table, or else where a value of zeros does.
+    #[inline(always)]
+    pub fn inline_value(&self, heap: &[u8], key: Key) -> Option<usize> {
+        let (slot, found) = self.probe(heap, key)?;
+        Some(core::hint::select_unpredictable(found, slot, self.spare_slot_at()))
+    }
+
     /// Where slot number `slot` starts.
     #[inline(always)]
     pub fn slot_at(&self, slot: usize) -> usize {

@@ -82,6 +82,12 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
+    fn wrapping_sub(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_sub_epi16(a, b) }
+    }
+
+    #[inline(always)]
     fn saturating_add(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_adds_epi16(a, b) }
@@ -100,13 +106,36 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
-    fn largest(self, lanes: __m256i) -> i16 {
+    fn spread(self, lanes: __m256i, lane: u8) -> __m256i {
+        let bytes = self.splat(0x0100 + 0x0202 * i16::from(lane % 8));
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let half = if lane < 8 {
+                _mm256_permute4x64_epi64(lanes, 0x44)
+            } else {
+                _mm256_permute4x64_epi64(lanes, 0xee)
+            };
+            _mm256_shuffle_epi8(half, bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn largest(self, lanes: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
             let (low, high) = (_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
             // Flipping all but the sign bit makes the signed maximum the unsigned minimum.
             let flipped = _mm_xor_si128(_mm_max_epi16(low, high), _mm_set1_epi16(i16::MAX));
-            _mm_cvtsi128_si32(_mm_minpos_epu16(flipped)) as i16 ^ i16::MAX
+            _mm256_xor_si256(
+                _mm256_broadcastw_epi16(_mm_minpos_epu16(flipped)),
+                self.splat(i16::MAX),
+            )
         }
+    }
+
+    #[inline(always)]
+    fn first(self, lanes: __m256i) -> i16 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_cvtsi256_si32(lanes) as i16 }
     }
 }

@@ -15,6 +15,9 @@ pub(super) use scalar::arrive;
 
 use super::score::{LANES, Number, Score};
 
+/// How many terms [`Kernel::add_run`] may read from a start, however few it adds.
+pub(crate) const RUN_PADDING: usize = 9 * LANES;
+
 /// The shape of rows of scores.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid {
@@ -72,15 +75,16 @@ pub(crate) trait Kernel<S: Score>: Copy {
         terms: &[impl Number],
     ) -> Option<()>;
 
-    /// [`Kernel::add`] for the terms from each of `starts`, each time one row further on in `sums`.
+    /// [`Kernel::add`] for the terms from the first number of each of `starts`, each time one row
+    /// further on in `sums`. The terms must run on for [`RUN_PADDING`] beyond the last start.
     #[inline(always)]
     fn add_run(
         self,
         grid: Grid,
         rows: usize,
         sums: &mut [S],
-        terms: &[S],
-        starts: impl Iterator<Item = usize>,
+        terms: &[impl Number],
+        starts: &[[u32; 2]],
     ) -> Option<()> {
         add_one_by_one(self, grid, rows, sums, terms, starts)
     }
@@ -131,11 +135,11 @@ fn add_one_by_one<S: Score>(
     grid: Grid,
     rows: usize,
     mut sums: &mut [S],
-    terms: &[S],
-    starts: impl Iterator<Item = usize>,
+    terms: &[impl Number],
+    starts: &[[u32; 2]],
 ) -> Option<()> {
-    for start in starts {
-        kernel.add(grid, rows, sums, terms.get(start..)?)?;
+    for &[start, _] in starts {
+        kernel.add(grid, rows, sums, terms.get(start as usize..)?)?;
         sums = sums.get_mut(grid.stride..)?;
     }
     Some(())

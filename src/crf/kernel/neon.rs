@@ -76,6 +76,12 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
+    fn wrapping_sub(self, a: Lanes, b: Lanes) -> Lanes {
+        // SAFETY: the target has NEON.
+        unsafe { int16x8x2_t(vsubq_s16(a.0, b.0), vsubq_s16(a.1, b.1)) }
+    }
+
+    #[inline(always)]
     fn saturating_add(self, a: Lanes, b: Lanes) -> Lanes {
         // SAFETY: the target has NEON.
         unsafe { int16x8x2_t(vqaddq_s16(a.0, b.0), vqaddq_s16(a.1, b.1)) }
@@ -99,8 +105,26 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
-    fn largest(self, lanes: Lanes) -> i16 {
+    fn spread(self, lanes: Lanes, lane: u8) -> Lanes {
+        let (half, bytes) =
+            (if lane < 8 { lanes.0 } else { lanes.1 }, 0x0100 + 0x0202 * u16::from(lane % 8));
         // SAFETY: the target has NEON.
-        unsafe { vmaxvq_s16(vmaxq_s16(lanes.0, lanes.1)) }
+        unsafe {
+            let picked =
+                vqtbl1q_s8(vreinterpretq_s8_s16(half), vreinterpretq_u8_u16(vdupq_n_u16(bytes)));
+            int16x8x2_t(vreinterpretq_s16_s8(picked), vreinterpretq_s16_s8(picked))
+        }
+    }
+
+    #[inline(always)]
+    fn largest(self, lanes: Lanes) -> Lanes {
+        // SAFETY: the target has NEON.
+        self.splat(unsafe { vmaxvq_s16(vmaxq_s16(lanes.0, lanes.1)) })
+    }
+
+    #[inline(always)]
+    fn first(self, lanes: Lanes) -> i16 {
+        // SAFETY: the target has NEON.
+        unsafe { vgetq_lane_s16(lanes.0, 0) }
     }
 }

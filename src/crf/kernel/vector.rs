@@ -19,11 +19,16 @@ pub(super) trait Instructions: Copy {
     /// Stores lanes that hold 0 to 255.
     fn store_bytes(self, lanes: Self::Lanes, bytes: &mut [u8; LANES]);
     fn wrapping_add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+    fn wrapping_sub(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn saturating_add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn max(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     /// `if a > b { then } else { otherwise }`, lane by lane.
     fn if_greater(self, a_b: [Self::Lanes; 2], then_otherwise: [Self::Lanes; 2]) -> Self::Lanes;
-    fn largest(self, lanes: Self::Lanes) -> i16;
+    /// One lane, in every lane.
+    fn spread(self, lanes: Self::Lanes, lane: u8) -> Self::Lanes;
+    /// The largest lane, in every lane.
+    fn largest(self, lanes: Self::Lanes) -> Self::Lanes;
+    fn first(self, lanes: Self::Lanes) -> i16;
 }
 
 #[derive(Clone, Copy)]
@@ -53,11 +58,8 @@ struct Best<I: Instructions> {
 
 impl<I: Instructions> Best<I> {
     #[inline(always)]
-    fn new(cpu: I, from: u8, score: i16, transitions: I::Lanes) -> Self {
-        Self {
-            sums: cpu.saturating_add(cpu.splat(score), transitions),
-            from: cpu.splat(from.into()),
-        }
+    fn new(cpu: I, from: u8, score: I::Lanes, transitions: I::Lanes) -> Self {
+        Self { sums: cpu.saturating_add(score, transitions), from: cpu.splat(from.into()) }
     }
 
     /// `self` wins a tie.
@@ -69,35 +71,40 @@ impl<I: Instructions> Best<I> {
 
     /// The new scores.
     #[inline(always)]
-    fn arrive(self, cpu: I, emissions: &[i16; LANES], top: i32) -> I::Lanes {
-        let gain = cpu.wrapping_add(cpu.load(emissions), cpu.splat((-top) as i16));
+    fn arrive(self, cpu: I, emissions: &[i16; LANES], top: I::Lanes) -> I::Lanes {
+        let gain = cpu.wrapping_sub(cpu.load(emissions), top);
         let (dead, unreached) = (cpu.splat(i16::DEAD as i16), cpu.splat(i16::UNREACHED as i16));
-        cpu.if_greater([self.sums, dead], [cpu.wrapping_add(self.sums, gain), unreached])
+        cpu.if_greater([self.sums, dead], [cpu.saturating_add(self.sums, gain), unreached])
     }
 }
 
-/// [`Kernel::add_run`] for `N` padded rows of one vector, whose sums then stay in registers.
+/// [`Kernel::add_run`] for `N` rows of one vector, whose sums then stay in registers. `terms` must
+/// have room for each start's rows as if they were padded.
 #[inline(always)]
 fn add_run<I: Instructions, const N: usize>(
     cpu: I,
+    labels: usize,
     sums: &mut [i16],
-    terms: &[i16],
-    starts: impl Iterator<Item = usize>,
+    terms: &[impl Number],
+    starts: &[[u32; 2]],
 ) -> Option<()> {
-    let (mut sums, zero) = (sums.as_chunks_mut::<LANES>().0.iter_mut(), cpu.splat(0));
-    let mut window = [zero; N];
-    for start in starts {
-        let (terms, _) = terms.get(start..start.wrapping_add(N * LANES))?.as_chunks::<LANES>();
+    let (sums, rest) = sums.as_chunks_mut::<LANES>().0.split_at_mut_checked(starts.len())?;
+    let (mut window, zero) = ([cpu.splat(0); N], cpu.splat(0));
+    for (sum, &[start, _]) in sums.iter_mut().zip(starts) {
+        let terms = terms.get(start as usize..start as usize + N * LANES)?;
         for row in 0..N {
-            let so_far = window.get(row + 1).copied().unwrap_or(zero);
-            *window.get_mut(row)? = cpu.wrapping_add(so_far, cpu.load(terms.get(row)?));
+            let so_far = if row == 0 {
+                cpu.wrapping_add(*window.get(1)?, cpu.load(sum))
+            } else {
+                window.get(row + 1).copied().unwrap_or(zero)
+            };
+            *window.get_mut(row)? =
+                cpu.wrapping_add(so_far, cpu.load(lanes_at(terms, row * labels.min(LANES))?));
         }
-        let sum = sums.next()?;
-        cpu.store(cpu.wrapping_add(cpu.load(sum), *window.first()?), sum);
+        cpu.store(*window.first()?, sum);
     }
-    for &rest in window.get(1..)? {
-        let sum = sums.next()?;
-        cpu.store(cpu.wrapping_add(cpu.load(sum), rest), sum);
+    for (sum, &left) in rest.get_mut(..N - 1)?.iter_mut().zip(window.get(1..)?) {
+        cpu.store(cpu.wrapping_add(cpu.load(sum), left), sum);
     }
     Some(())
 }
@@ -115,23 +122,30 @@ fn relax_all<I: Instructions, const N: usize>(
             *row = cpu.load(lanes_at(transitions, from * LANES)?);
         }
     }
-    let (scores, mut top, mut back) = (to.scores.first_chunk_mut::<LANES>()?, to.top, to.back);
+    let (held, mut back) = (to.scores.first_chunk_mut::<LANES>()?, to.back);
+    let (mut scores, mut top) = (cpu.load(held), cpu.splat(to.top as i16));
     for emissions in to.emissions.as_chunks().0 {
-        // Two chains of maxima run side by side.
-        let mut halves = [Best::new(cpu, 0, i16::UNREACHED as i16, *rows.first()?); 2];
-        for (from, (&score, &row)) in scores.iter().zip(&rows).enumerate() {
-            let (way, half) =
-                (Best::new(cpu, from as u8, score, row), halves.get_mut(2 * from / N)?);
-            *half = if from == 0 || from == N.div_ceil(2) { way } else { half.or(cpu, way) };
+        // Each token waits for the one before, so the maxima form a tree and not a chain.
+        let mut ways = [Best { sums: scores, from: scores }; N];
+        for (from, (way, &row)) in ways.iter_mut().zip(&rows).enumerate() {
+            *way = Best::new(cpu, from as u8, cpu.spread(scores, from as u8), row);
         }
-        let best = halves[0].or(cpu, halves[1]);
-        let arrived = best.arrive(cpu, emissions, top);
-        cpu.store(arrived, scores);
+        for apart in [1, 2, 4, 8] {
+            for pair in 0..N.div_ceil(2 * apart) {
+                if let Some(&other) = ways.get((2 * pair + 1) * apart) {
+                    let way = ways.get_mut(2 * pair * apart)?;
+                    *way = way.or(cpu, other);
+                }
+            }
+        }
+        let best = *ways.first()?;
+        scores = best.arrive(cpu, emissions, top);
+        top = cpu.largest(scores);
         cpu.store_bytes(best.from, back.first_chunk_mut()?);
         back = back.get_mut(to.labels.min(LANES)..)?;
-        top = cpu.largest(arrived).into();
     }
-    Some(top)
+    cpu.store(scores, held);
+    Some(cpu.first(top).into())
 }
 
 impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_ROWS> {
@@ -180,12 +194,13 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         grid: Grid,
         rows: usize,
         sums: &mut [i16],
-        terms: &[i16],
-        starts: impl Iterator<Item = usize>,
+        terms: &[impl Number],
+        starts: &[[u32; 2]],
     ) -> Option<()> {
         match rows {
-            5 if SHORT_ROWS && grid.labels == LANES => add_run::<I, 5>(self.0, sums, terms, starts),
-            9 if SHORT_ROWS && grid.labels == LANES => add_run::<I, 9>(self.0, sums, terms, starts),
+            3 if SHORT_ROWS => add_run::<I, 3>(self.0, grid.labels, sums, terms, starts),
+            5 if SHORT_ROWS => add_run::<I, 5>(self.0, grid.labels, sums, terms, starts),
+            9 if SHORT_ROWS => add_run::<I, 9>(self.0, grid.labels, sums, terms, starts),
             _ => add_one_by_one(self, grid, rows, sums, terms, starts),
         }
     }
@@ -200,17 +215,19 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         let unreached = cpu.splat(i16::UNREACHED as i16);
         let mut top = unreached;
         for at in (0..to.labels).step_by(LANES) {
-            let mut best = Best::new(cpu, 0, i16::UNREACHED as i16, unreached);
+            let mut best = Best::new(cpu, 0, unreached, unreached);
             for (label, score, transitions) in from.clone() {
-                best = best
-                    .or(cpu, Best::new(cpu, label, score, cpu.load(lanes_at(transitions, at)?)));
+                best = best.or(
+                    cpu,
+                    Best::new(cpu, label, cpu.splat(score), cpu.load(lanes_at(transitions, at)?)),
+                );
             }
-            let scores = best.arrive(cpu, lanes_at(to.emissions, at)?, to.top);
+            let scores = best.arrive(cpu, lanes_at(to.emissions, at)?, cpu.splat(to.top as i16));
             cpu.store(scores, to.scores.get_mut(at..)?.first_chunk_mut()?);
             cpu.store_bytes(best.from, to.back.get_mut(at..)?.first_chunk_mut()?);
             top = cpu.max(top, scores);
         }
-        Some(cpu.largest(top).into())
+        Some(cpu.first(cpu.largest(top)).into())
     }
 
     #[inline(always)]

@@ -134,7 +134,7 @@ pub(super) fn dimensions(
     }
     let (fingerprint_bits, inline_allowance) = match blueprint.goal {
         Goal::Speed => (12, 1.75),
-        Goal::Size => (8, 1.0),
+        Goal::Size => (crate::host::tune("FP", 8.0) as usize, 1.0),
         Goal::Fidelity => (32, 1.0),
     };
     let inline = Dimensions::new(keys, Values::Inline(dense), fingerprint_bits);

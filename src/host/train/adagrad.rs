@@ -15,6 +15,8 @@ const WORD_DROPOUT: f32 = 0.15;
 const MARGIN: f32 = 3.0;
 /// A token whose right label is this likely, margin and all, teaches nothing more.
 const SURE: f32 = 0.99;
+/// How much of what a feature learns about B-LOC counts for I-LOC too, and so on.
+const KINSHIP: f32 = 0.2;
 /// Keeps a weight's first step small when its slope is.
 const FIRST_NORM: f32 = 0.1;
 
@@ -53,9 +55,15 @@ impl<'p> AdaGrad<'p> {
     pub fn new(problem: &'p Problem, settings: Settings, seed: u32) -> Self {
         let filled = |value| vec![Lanes::splat(value); problem.vectors()];
         let norms = filled(FIRST_NORM);
+        let mut lattice = Lattice::new(problem);
+        lattice.share_slopes(|a, b| match a.kind == b.kind && a.is_outside() == b.is_outside() {
+            true if a == b => 1.0,
+            true => KINSHIP,
+            false => 0.0,
+        });
         Self {
             problem,
-            lattice: Lattice::new(problem),
+            lattice,
             state: State { settings, weights: filled(0.0), pulls: filled(0.0), norms },
             random: fastrand::Rng::with_seed(seed.into()),
             order: (0..problem.sentences.len()).collect(),

@@ -6,6 +6,7 @@
 
 use super::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
 use super::problem::{Problem, Run, Uses};
+use crate::crf::Label;
 use crate::host::prelude::*;
 
 /// Takes the parts of a gradient.
@@ -32,6 +33,8 @@ pub(super) struct Lattice<'p> {
     legal: Vec<Lanes>,
     /// A row that is 1 for every label and 0 in the padding.
     real: Vec<Lanes>,
+    /// For each label, how much of its slope every label takes. Empty for the true gradient.
+    kinship: Vec<Lanes>,
     /// e^weight of each transition, by previous label and by next: once, or for every token.
     steps: Vec<Lanes>,
     steps_back: Vec<Lanes>,
@@ -67,6 +70,7 @@ impl<'p> Lattice<'p> {
             row,
             legal,
             real: mask(&|_| true),
+            kinship: Vec::new(),
             steps: matrix(),
             steps_back: matrix(),
             emissions: Vec::new(),
@@ -76,6 +80,18 @@ impl<'p> Lattice<'p> {
             scratch: matrix(),
             pair_sums: matrix(),
             pair_counts: matrix(),
+        }
+    }
+
+    /// From now on, what a feature learns about a label also counts for those akin to it.
+    pub fn share_slopes(&mut self, share: impl Fn(Label, Label) -> f32) {
+        let labels = &self.problem.labels.labels;
+        self.kinship = vec![Lanes::ZERO; self.labels * self.row];
+        for (row, &label) in self.kinship.chunks_mut(self.row).zip(labels) {
+            flat_mut(row)
+                .iter_mut()
+                .zip(labels)
+                .for_each(|(cell, &other)| *cell = share(label, other));
         }
     }
 
@@ -280,6 +296,11 @@ impl<'p> Lattice<'p> {
             let unsure = flat(slopes)[usize::from(label)] < sure;
             if unsure {
                 flat_mut(slopes)[usize::from(label)] -= 1.0;
+                if !self.kinship.is_empty() {
+                    let shared = &mut self.scratch[..row];
+                    multiply(&flat(slopes)[..self.labels], &self.kinship, shared);
+                    slopes.copy_from_slice(shared);
+                }
                 spread(self.problem, uses, token, [Run::Dense, Run::Sparse], slopes, gradient);
             }
             if token > 0 && (unsure || unsure_before) {

@@ -80,7 +80,7 @@ impl<'a> Schedule<'a> {
     fn run_adagrad(&mut self) -> Result<(Vec<Lanes>, Stop)> {
         let epochs = self.options.iterations.unwrap_or(EPOCHS);
         let settings = adagrad::Settings {
-            rate: tune("RATE", 0.1),
+            rate: tune("RATE", 0.12),
             l1: self.options.l1.unwrap_or(tune("L1", 0.0).into()) as f32,
             l2: self.options.l2.unwrap_or(0.0) as f32,
         };

@@ -39,6 +39,8 @@ mod wire;
 
 pub use model::{FORMAT_VERSION, Model, ModelError};
 pub use tagger::{Entities, Entity, MAX_ENTITY_TOKENS, Options, TagError, Tagger};
+#[cfg(feature = "probabilities")]
+pub use tagger::{Lattice, LatticeError, Limits, Span};
 #[doc(hidden)]
 pub use text::Class;
 pub use text::{MAX_GAP_BYTES, MAX_TOKEN_BYTES};

@@ -17,7 +17,10 @@ mod label;
 pub(crate) mod score;
 mod scorer;
 pub(crate) mod section;
+mod tap;
 mod token;
+#[cfg(feature = "probabilities")]
+mod trellis;
 pub(crate) mod validate;
 mod view;
 mod viterbi;
@@ -26,6 +29,9 @@ mod words;
 pub(crate) use label::{Label, Role};
 pub(crate) use scorer::{MAX_BATCH, Scorer};
 pub(crate) use section::Crf;
+pub(crate) use tap::Tap;
 pub(crate) use token::{Token, Words};
+#[cfg(feature = "probabilities")]
+pub(crate) use trellis::{NoPath, Trellis};
 pub(crate) use view::View;
 pub(crate) use viterbi::Viterbi;

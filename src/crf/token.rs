@@ -29,6 +29,12 @@ impl Token {
             forced: 0,
         }
     }
+
+    /// Its whole offset, which is within two gigabytes of `near`.
+    #[inline(always)]
+    pub fn start_near(&self, near: u64) -> u64 {
+        near.wrapping_add_signed((self.start.wrapping_sub(near as u32) as i32).into())
+    }
 }
 
 /// Some tokens, and the text that their offsets count from `offset`.

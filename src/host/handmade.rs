@@ -114,6 +114,17 @@ impl Handmade {
         self.blueprint.freeze(weights.collect(), MAX_MODEL_BYTES).unwrap()
     }
 
+    /// Freezes a model from [`Handmade::random`] with nothing lost to rounding, after multiplying
+    /// its weights by `factor`, a power of two.
+    pub fn freeze_exactly(&mut self, factor: f32) -> Vec<u8> {
+        // The largest weight sets the step. This one is for no word.
+        let largest = if self.blueprint.wide_scores { 32767.0 / 256.0 } else { 127.0 / 4.0 };
+        self.weights.insert((self.blueprint.templates.len(), Key::default(), 0), largest);
+        self.blueprint.templates.extend(Template::parse_all("U:%suffix7[0]").unwrap());
+        self.weights.values_mut().for_each(|value| *value *= factor);
+        self.freeze()
+    }
+
     fn key(&self, template: usize, words: &[&str], at: usize) -> Key {
         let (section, template) =
             (self.blueprint.text.to_section(), &self.blueprint.templates[template]);

@@ -1,7 +1,11 @@
 //! The pipeline from text or tokens to entities, in the caller's workspace.
 
+#[cfg(feature = "probabilities")]
+mod confidence;
 mod entity;
 mod input;
+#[cfg(feature = "probabilities")]
+pub(crate) mod lattice;
 mod pipeline;
 mod queue;
 mod stream;
@@ -12,11 +16,13 @@ use core::ops::Range;
 
 pub use entity::{Entity, MAX_ENTITY_TOKENS};
 pub(crate) use input::{CallerTokens, Input};
+#[cfg(feature = "probabilities")]
+pub use lattice::{Lattice, LatticeError, Limits, Span};
 use pipeline::Pipeline;
 pub(crate) use stream::Chunk;
 
 use crate::Model;
-use crate::crf::{Label, Role};
+use crate::crf::{Label, Role, Tap};
 use crate::wire::Carver;
 
 /// The part of every workspace that the C interface keeps its tagger in, on any target.
@@ -59,6 +65,9 @@ pub enum TagError {
 pub struct Tagger<'a> {
     pipeline: Pipeline<'a>,
     progress: Progress,
+    /// No lattice has listened to this text yet.
+    #[cfg(feature = "probabilities")]
+    is_new_text: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,7 +127,12 @@ impl<'a> Tagger<'a> {
             batch /= 2;
         }
         let pipeline = Pipeline::new(model, options, batch, &mut Carver::new(workspace))?;
-        Some(Self { pipeline, progress: Progress::Idle })
+        Some(Self {
+            pipeline,
+            progress: Progress::Idle,
+            #[cfg(feature = "probabilities")]
+            is_new_text: true,
+        })
     }
 
     /// The entities of a whole text, in order. Bytes that are not UTF-8 are never part of one.
@@ -220,6 +234,10 @@ impl<'a> Tagger<'a> {
             return Err(TagError::Columns { needed });
         }
         self.pipeline.reset();
+        #[cfg(feature = "probabilities")]
+        {
+            self.is_new_text = true;
+        }
         self.progress = Progress::Reading;
         Ok(())
     }
@@ -261,13 +279,19 @@ impl<'a> Tagger<'a> {
             if let Some(item) = take(&mut self.pipeline) {
                 return Some(item);
             }
-            if self.progress == Progress::Draining {
-                self.progress = if input.is_last() { Progress::Idle } else { Progress::Hungry };
-            } else if !self.pipeline.advance(&mut input) {
-                self.progress = Progress::Draining;
-            }
+            self.step(&mut input, Tap::default());
         }
         None
+    }
+
+    /// Moves on, once the pipeline has nothing to give.
+    #[inline(always)]
+    fn step(&mut self, input: &mut Input, tap: Tap) {
+        if self.progress == Progress::Draining {
+            self.progress = if input.is_last() { Progress::Idle } else { Progress::Hungry };
+        } else if !self.pipeline.advance(input, tap) {
+            self.progress = Progress::Draining;
+        }
     }
 }
 

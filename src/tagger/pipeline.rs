@@ -8,7 +8,7 @@ use super::stream::Stream;
 use crate::Model;
 use crate::crf::kernel::{Job, Kernel, Processor};
 use crate::crf::score::{LANES, Score};
-use crate::crf::{Crf, Label, MAX_BATCH, Scorer, Viterbi, Words};
+use crate::crf::{Crf, Label, MAX_BATCH, Scorer, Tap, Viterbi, Words};
 use crate::text::Pause;
 use crate::text::word::Word;
 use crate::wire::Carver;
@@ -102,32 +102,36 @@ impl<'a> Pipeline<'a> {
 
     /// Reads on until some more tokens have labels. Says whether any input is left.
     #[inline(never)]
-    pub fn advance(&mut self, input: &mut Input) -> bool {
+    pub fn advance(&mut self, input: &mut Input, mut tap: Tap) -> bool {
         let Self { model, processor, word, stream, decoder, queue } = self;
+        let tap = &mut tap;
         queue.compact();
         let more = match decoder {
             AnyDecoder::Narrow(decoder) => {
-                let job = Advance { model, word, stream, decoder, queue, input };
+                let job = Advance { model, word, stream, decoder, queue, input, tap };
                 processor.run_narrow(model.crf.grid, job)
             }
             #[cfg(feature = "wide-scores")]
-            AnyDecoder::Wide(decoder) => Advance { model, word, stream, decoder, queue, input }
-                .run(crate::crf::kernel::Scalar),
+            AnyDecoder::Wide(decoder) => {
+                Advance { model, word, stream, decoder, queue, input, tap }
+                    .run(crate::crf::kernel::Scalar)
+            }
         };
         more.unwrap_or(false)
     }
 }
 
-struct Advance<'j, 'a, 'i, 't, S: Score> {
+struct Advance<'j, 'a, 'i, 't, 'r, S: Score> {
     model: &'j Model<'a>,
     word: &'j mut Word,
     stream: &'j mut Stream<'a>,
     decoder: &'j mut Decoder<'a, S>,
     queue: &'j mut Queue<'a>,
     input: &'j mut Input<'i, 't>,
+    tap: &'j mut Tap<'r>,
 }
 
-impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, S> {
+impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, '_, S> {
     type Output = Option<bool>;
 
     #[inline(always)]
@@ -151,6 +155,7 @@ impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, S> {
                     let decided = viterbi.finish(crf, queue.undecided());
                     queue.decide(decided);
                     queue.end_sentence();
+                    self.tap.end_sentence();
                     self.decoder.lead_in = None;
                     break;
                 }
@@ -165,12 +170,19 @@ impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, S> {
     }
 }
 
-impl<S: Score> Advance<'_, '_, '_, '_, S> {
+impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
     /// Reads tokens, and scores their words, until the batch is full or something else stops it.
     #[inline(always)]
     fn fill<K: Kernel<S>>(&mut self, kernel: K) -> Option<Pause> {
-        let Self { model: Model { crf, text: settings, .. }, word, stream, decoder, queue, input } =
-            self;
+        let Self {
+            model: Model { crf, text: settings, .. },
+            word,
+            stream,
+            decoder,
+            queue,
+            input,
+            ..
+        } = self;
         if decoder.lead_in.is_none() {
             decoder.scorer.start(crf)?;
             (decoder.lead_in, decoder.has_invalid) = (Some(crf.header.ahead), false);
@@ -220,14 +232,15 @@ impl<S: Score> Advance<'_, '_, '_, '_, S> {
                 queue.decide(decided);
             }
             let count = if one_by_one { 1 } else { rows.len().min(limit - viterbi.undecided()) };
-            let invalid = queue.undecided().get(viterbi.undecided())?.invalid != 0;
+            let tokens = queue.undecided().get(viterbi.undecided()..)?;
+            let invalid = tokens.first()?.invalid != 0;
             let (emissions, transitions) =
                 scorer.scores(kernel, crf, rows.start..rows.start + count)?;
             viterbi.extend(kernel, crf, emissions, transitions)?;
-            if invalid {
-                viterbi.restrict(crf.grid.labels, &|label| {
-                    crf.labels.get(label) == Some(&Label::OUTSIDE)
-                });
+            self.tap.record(tokens.get(..count).unwrap_or_default(), emissions, transitions);
+            let is_outside = |label| crf.labels.get(label) == Some(&Label::OUTSIDE);
+            if invalid && viterbi.restrict(crf.grid.labels, &is_outside) {
+                self.tap.restrict_newest(&is_outside);
             }
             rows.start += count;
         }

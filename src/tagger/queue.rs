@@ -158,6 +158,6 @@ impl<'w> Queue<'w> {
     }
 
     fn start_of(&self, token: &Token) -> u64 {
-        self.near.wrapping_add_signed((token.start.wrapping_sub(self.near as u32) as i32).into())
+        token.start_near(self.near)
     }
 }

@@ -1,5 +1,7 @@
 //! Each fast path against a slow one, on random models.
 
+mod lattice;
+
 use std::prelude::rust_2024::*;
 
 use fastrand::Rng;

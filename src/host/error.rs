@@ -8,7 +8,7 @@ use std::prelude::rust_2024::*;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What is wrong and, where they are known, the file and the line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Error {
     path: Option<PathBuf>,
     line: Option<usize>,
@@ -24,6 +24,16 @@ impl Error {
     /// An error on `line`, counted from 1, of a file that [`Error::in_file`] will name.
     pub fn at(line: usize, cause: impl Display) -> Self {
         Self { line: Some(line), ..Self::new(cause) }
+    }
+
+    /// What is wrong, without where.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// Adds a clause to the cause.
+    pub(crate) fn and(self, clause: &str) -> Self {
+        Self { cause: format!("{}; {clause}", self.cause), ..self }
     }
 
     /// Names the file, unless the error names one already.

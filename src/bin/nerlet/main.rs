@@ -2,6 +2,7 @@
 
 mod blocks;
 mod build;
+mod corpus;
 mod corpus_options;
 mod eval;
 mod inspect;
@@ -25,6 +26,8 @@ enum Command {
     Build(build::Build),
     Eval(eval::Eval),
     Inspect(inspect::Inspect),
+    #[command(subcommand)]
+    Corpus(corpus::Command),
 }
 
 const EXAMPLES: &str = "Examples:
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Command::Build(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Inspect(command) => command.run(),
+        Command::Corpus(command) => command.run(),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

@@ -17,6 +17,7 @@ impl Progress {
     pub fn show(&self, event: Event) {
         match event {
             Event::Note(note) => self.0.suspend(|| diagnose("note", &note)),
+            Event::Warning(warning) => self.0.suspend(|| diagnose("warning", &warning)),
             Event::Iteration { number, limit, loss, dev_f1 } => {
                 let dev = dev_f1.map(|f1| format!(", dev F1 {f1:.2}")).unwrap_or_default();
                 let state = format!("loss {loss:.5}{dev}");

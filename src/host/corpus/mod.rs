@@ -1,26 +1,30 @@
 //! Labelled sentences, and the files that they come from.
 
-mod builder;
-mod columns;
-mod parallel;
+mod read;
 mod scheme;
 mod sentence;
 mod source;
 pub mod table;
-mod utterances;
+mod write;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 pub use scheme::Scheme;
 pub(crate) use sentence::spans_of;
 pub use sentence::{Sentence, Span};
-pub use source::{Format, Source};
+pub use source::{Format, Misaligned, Source};
+pub use write::Target;
 
 use super::prelude::*;
 use crate::crf::Label;
 
 /// The most entity types that a corpus can have.
 pub const MAX_TYPES: usize = 255;
+/// The most bytes in one file or folder.
+pub const MAX_CORPUS_BYTES: u64 = 1 << 30;
+/// Problems that a message lists before it counts the rest.
+const LISTED_PROBLEMS: usize = 10;
 
 /// Labelled sentences.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +39,10 @@ pub struct Corpus {
     pub files: Vec<PathBuf>,
     /// Every file was in a format that has one utterance on each line.
     pub utterances: bool,
+    /// What was dropped, or not taken as it was written. Tell the user: see [`Corpus::warnings`].
+    pub repairs: Vec<Error>,
+    /// For each file, its folder if it was found in one, and otherwise the file itself.
+    groups: Vec<PathBuf>,
 }
 
 impl Corpus {
@@ -44,11 +52,48 @@ impl Corpus {
     ///
     /// If one cannot be read, is malformed or is empty.
     pub fn read(sources: &[Source]) -> Result<Corpus> {
-        let mut whole = Corpus::default();
-        for source in sources {
-            whole.append(source.read()?).map_err(|error| error.in_file(&source.path))?;
+        match Corpus::salvage(sources) {
+            (corpus, errors) if errors.is_empty() => Ok(corpus),
+            (_, errors) => Err(Error::new(abridge(&errors).join("\n"))),
         }
-        Ok(whole)
+    }
+
+    /// All that can be read of some corpora, and everything that is wrong with the rest.
+    pub fn salvage(sources: &[Source]) -> (Corpus, Vec<Error>) {
+        let (mut whole, mut errors) = (Corpus::default(), Vec::new());
+        for source in sources {
+            let joined = source.read().and_then(|(corpus, more)| {
+                errors.extend(more);
+                whole.append(corpus)
+            });
+            errors.extend(joined.err().map(|error| error.in_file(&source.path)));
+        }
+        (whole, errors)
+    }
+
+    /// The first few repairs, and how many more there are.
+    pub fn warnings(&self) -> Vec<String> {
+        abridge(&self.repairs)
+    }
+
+    /// The numbers of the sentences in each group, by the group's name. A group is one of the
+    /// files that were named, or a folder in which files were found.
+    pub fn groups(&self) -> Vec<(String, Vec<usize>)> {
+        let mut members = IndexMap::<&Path, Vec<usize>>::default();
+        for (number, sentence) in self.sentences.iter().enumerate() {
+            members.entry(&self.groups[sentence.file]).or_default().push(number);
+        }
+        let holds_all = |top: &&Path| members.keys().all(|at| at.starts_with(top) && at != top);
+        let top = members.keys().next().and_then(|first| first.ancestors().find(holds_all));
+        let name = |path: &Path| {
+            top.and_then(|top| path.strip_prefix(top).ok()).unwrap_or(path).display().to_string()
+        };
+        members.into_iter().map(|(path, numbers)| (name(path), numbers)).collect()
+    }
+
+    /// Drops every column but the words.
+    pub fn keep_words_only(&mut self) {
+        self.sentences.iter_mut().for_each(Sentence::keep_words_only);
     }
 
     /// How many tokens there are.
@@ -66,12 +111,19 @@ impl Corpus {
         &self.files[sentence.file]
     }
 
+    /// A problem with `sentence`, at its file and line.
+    pub fn problem(&self, sentence: &Sentence, cause: impl Display) -> Error {
+        Error::at(sentence.line, cause).in_file(self.file_of(sentence))
+    }
+
     fn append(&mut self, mut other: Corpus) -> Result<()> {
-        self.scheme = match (self.types.is_empty(), other.types.is_empty()) {
+        let scheme = match (self.types.is_empty(), other.types.is_empty()) {
             (true, _) => other.scheme,
             (_, true) => self.scheme,
             _ => self.scheme.with(other.scheme)?,
         };
+        self.respell(scheme);
+        other.respell(scheme);
         self.utterances = other.utterances && (self.utterances || self.sentences.is_empty());
         let names = std::mem::take(&mut other.types);
         let kinds = names.iter().map(|name| self.number_type(name).map(Some));
@@ -83,7 +135,17 @@ impl Corpus {
         }
         self.sentences.append(&mut other.sentences);
         self.files.append(&mut other.files);
+        self.groups.append(&mut other.groups);
+        self.repairs.append(&mut other.repairs);
         Ok(())
+    }
+
+    fn respell(&mut self, scheme: Scheme) {
+        if std::mem::replace(&mut self.scheme, scheme) != scheme {
+            for sentence in &mut self.sentences {
+                sentence.labels = scheme.encode(&sentence.spans(), sentence.len());
+            }
+        }
     }
 
     fn number_type(&mut self, name: &str) -> Result<u8> {
@@ -113,4 +175,10 @@ impl Corpus {
             }
         }
     }
+}
+
+fn abridge(problems: &[Error]) -> Vec<String> {
+    let (listed, rest) = problems.split_at(problems.len().min(LISTED_PROBLEMS));
+    let more = format!("and {} more, which `nerlet corpus check` lists", rest.len());
+    listed.iter().map(Error::to_string).chain((!rest.is_empty()).then_some(more)).collect()
 }

@@ -77,6 +77,25 @@ impl Scheme {
         }
     }
 
+    /// Whether `cell` is the outside label, or a type with a prefix.
+    pub(super) fn is_label(cell: &str) -> bool {
+        is_outside(cell) || split_prefix(cell).is_some_and(|(_, name)| !name.is_empty())
+    }
+
+    pub(super) fn has_prefixes(self) -> bool {
+        !matches!(self, Scheme::Bare | Scheme::Plain)
+    }
+
+    /// The token at which `span` breaks the scheme's rules, and how it is read in spite of that.
+    pub(crate) fn fault(self, labels: &[Label], span: Span) -> Option<(usize, &'static str)> {
+        let must_begin = self == Scheme::Iob2 || self.marks_ends();
+        if must_begin && labels[span.start].role() >= Role::Inside {
+            return Some((span.start, "continues no entity, so it starts one"));
+        }
+        (self.marks_ends() && labels[span.end - 1].stays_open())
+            .then_some((span.end - 1, "has no end label after it, so it ends its entity"))
+    }
+
     /// Whether an entity's last token has a label of its own.
     pub(crate) fn marks_ends(self) -> bool {
         matches!(self, Scheme::Bioes | Scheme::Bilou | Scheme::Bmes)

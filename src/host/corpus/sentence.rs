@@ -1,5 +1,7 @@
 //! One labelled sentence.
 
+use std::ops::Range;
+
 use crate::crf::Label;
 use crate::host::prelude::*;
 
@@ -20,6 +22,8 @@ pub struct Sentence {
     /// All cells, token after token, and where each ends.
     text: String,
     ends: Vec<u32>,
+    /// The tokens that have no space before them, in order.
+    attached: Vec<u32>,
     pub(crate) labels: Vec<Label>,
     /// Which of [`Corpus::files`](super::Corpus::files) it is in.
     pub file: usize,
@@ -30,13 +34,37 @@ pub struct Sentence {
 }
 
 impl Sentence {
-    pub(super) fn starting_at(line: usize, document: usize) -> Self {
-        Self { line, document, ..Self::default() }
+    pub(super) fn starting_at(file: usize, line: usize, document: usize) -> Self {
+        Self { file, line, document, ..Self::default() }
     }
 
     pub(super) fn push_cell(&mut self, cell: &str) {
         self.text.push_str(cell);
         self.ends.push(self.text.len() as u32);
+    }
+
+    pub(super) fn attach_last(&mut self) {
+        self.attached.extend((self.len() > 1).then(|| self.len() as u32 - 1));
+    }
+
+    pub(super) fn keep_words_only(&mut self) {
+        let mut words = Sentence::default();
+        self.words().for_each(|word| words.push_cell(word));
+        (self.text, self.ends) = (words.text, words.ends);
+    }
+
+    /// Its words with a space between them, except where the corpus showed none, and the bytes of
+    /// each.
+    pub fn text(&self) -> (String, Vec<Range<usize>>) {
+        let (mut text, mut tokens) = (String::new(), Vec::new());
+        for (number, word) in (0..).zip(self.words()) {
+            if number > 0 && self.attached.binary_search(&number).is_err() {
+                text.push(' ');
+            }
+            tokens.push(text.len()..text.len() + word.len());
+            text.push_str(word);
+        }
+        (text, tokens)
     }
 
     /// How many tokens it has.

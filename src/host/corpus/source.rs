@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::builder::Builder;
-use super::{Corpus, Scheme, columns, parallel, utterances};
+use super::{Corpus, Scheme, read};
+use crate::host::Encoding;
 use crate::host::prelude::*;
-use crate::host::{Encoding, read_text};
 
 /// How a corpus is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -17,10 +16,33 @@ use crate::host::{Encoding, read_text};
 pub enum Format {
     /// One token a line with its label, and a blank line between sentences.
     Columns,
+    /// CSV or TSV from a spreadsheet, with a token or a sentence in each row.
+    #[serde(alias = "tsv")]
+    #[cfg_attr(feature = "cli", value(alias = "tsv"))]
+    Csv,
+    /// One sentence a line, as `<PERSON>Ada</PERSON> left`.
+    Inline,
+    /// JSON or JSON Lines: texts with character spans, or tokens and tags.
+    #[serde(alias = "jsonl")]
+    #[cfg_attr(feature = "cli", value(alias = "jsonl"))]
+    Json,
     /// One sentence a line, as `turn the [hall](room) light on`.
     Utterances,
     /// A folder with sentences in seq.in and their labels in seq.out.
     Parallel,
+}
+
+/// What to do with a character span that starts or ends inside a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Misaligned {
+    /// Refuse the corpus.
+    Fail,
+    /// Take in the whole token.
+    Widen,
+    /// Drop the span, and keep its sentence.
+    Skip,
 }
 
 /// A corpus on disk. What is not given is worked out from the file.
@@ -39,6 +61,10 @@ pub struct Source {
     pub token_column: Option<usize>,
     /// The column of labels, counted from 0.
     pub label_column: Option<usize>,
+    /// What the labels 0, 1, 2 and so on stand for.
+    pub label_names: Vec<String>,
+    /// What to do with spans that cut tokens. By default a few are widened, and many are refused.
+    pub misaligned: Option<Misaligned>,
     /// New names for entity types. `O` drops a type, and `*` stands for all that are not listed.
     pub rename: BTreeMap<String, String>,
 }
@@ -49,8 +75,9 @@ impl Source {
         Self { path: path.into(), ..Self::default() }
     }
 
-    pub(super) fn read(&self) -> Result<Corpus> {
-        let mut corpus = self.parse().map_err(|error| error.in_file(&self.path))?;
+    /// All that can be read, and what is wrong with the rest.
+    pub(super) fn read(&self) -> Result<(Corpus, Vec<Error>)> {
+        let (mut corpus, errors) = read::read(self)?;
         let names = std::mem::take(&mut corpus.types);
         let kinds = names.iter().map(|name| {
             let new = self.rename.get(name).or(self.rename.get("*")).unwrap_or(name);
@@ -58,34 +85,6 @@ impl Source {
         });
         let kinds = kinds.collect::<Result<Vec<_>>>()?;
         corpus.relabel(&kinds);
-        Ok(corpus)
+        Ok((corpus, errors))
     }
-
-    fn parse(&self) -> Result<Corpus> {
-        let mut builder = Builder::default();
-        let format = match (self.format, parallel::find(&self.path)) {
-            (None | Some(Format::Parallel), Some(files)) => {
-                parallel::read(&files, self.encoding, &mut builder)?;
-                Format::Parallel
-            }
-            (Some(Format::Parallel), None) => return Err(Error::new("no seq.in and seq.out here")),
-            (format, _) => {
-                let text = read_text(&self.path, self.encoding)?;
-                builder.start_file(&self.path);
-                let format = format.unwrap_or_else(|| detect(&text));
-                match format {
-                    Format::Utterances => utterances::read(&text, &mut builder)?,
-                    _ => columns::read(&text, self, &mut builder)?,
-                }
-                format
-            }
-        };
-        let mut corpus = builder.finish(self.scheme)?;
-        corpus.utterances = format != Format::Columns;
-        Ok(corpus)
-    }
-}
-
-fn detect(text: &str) -> Format {
-    if utterances::recognise(text) { Format::Utterances } else { Format::Columns }
 }

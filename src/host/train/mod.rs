@@ -48,6 +48,8 @@ pub fn build(recipe: &Recipe, listener: Listener) -> Result<Built> {
     }
     let corpus = Corpus::read(&recipe.corpus)?;
     let dev = (!recipe.dev.is_empty()).then(|| Corpus::read(&recipe.dev)).transpose()?;
+    let warnings = std::iter::once(&corpus).chain(&dev).flat_map(Corpus::warnings);
+    warnings.for_each(|warning| listener(Event::Warning(warning)));
     recipe.training.check()?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(recipe.training.threads.unwrap_or(0));
     threads.build().map_err(Error::new)?.install(|| train(recipe, &corpus, dev.as_ref(), listener))

@@ -10,6 +10,8 @@ use crate::host::prelude::*;
 pub enum Event {
     /// Something that the user should know, though it is no error.
     Note(String),
+    /// Part of a corpus was dropped, or not taken as it was written.
+    Warning(String),
     /// One more pass or iteration is done.
     Iteration {
         /// From 1.

@@ -29,7 +29,7 @@ fn earlier_input_changes_nothing_even_if_it_was_abandoned() {
     let (model, mut workspace) = (Model::open(ENGLISH).unwrap(), vec![0xff; 100_000]);
     let expected = tag(&model, &mut workspace, TEXT);
     let mut tagger = Tagger::new(&model, Options::default(), &mut workspace).unwrap();
-    assert!(tagger.feed(&"We saw london and Babbage in New".repeat(20)).unwrap().next().is_some());
+    assert!(tagger.feed(&format!("{TEXT} We saw Babbage in New")).unwrap().next().is_some());
     assert_eq!(tagger.feed("York").err(), Some(TagError::Unread));
     assert_eq!(Vec::from_iter(tagger.tag(TEXT).unwrap()), expected);
     assert_eq!(tagger.tag("").unwrap().count(), 0);

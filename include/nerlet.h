@@ -85,32 +85,29 @@ typedef struct nerlet_info {
 } nerlet_info;
 
 /**
- * How a tagger reads text. Wherever one is taken, NULL means the defaults.
+ * Redacts a stream. The caller provides the room; the contents are private. A zeroed one is closed.
  */
-typedef struct nerlet_options {
-    /**
-     * sizeof(nerlet_options).
-     */
-    uint32_t size;
-    /**
-     * NERLET_LINES, or 0.
-     */
-    uint32_t flags;
-} nerlet_options;
+typedef struct nerlet_redactor {
+    uint64_t private_[16];
+} nerlet_redactor;
 
 /**
- * One column of one of the caller's tokens. It needs no terminating zero.
+ * Where redacted text goes. Neither function may be NULL, throw, or use the same tagger.
  */
-typedef struct nerlet_cell {
+typedef struct nerlet_writer {
     /**
-     * Its bytes.
+     * The first argument of both.
      */
-    const char *text;
+    void *context;
     /**
-     * How many.
+     * Takes bytes of the input that stay. They may be cut inside a character.
      */
-    size_t len;
-} nerlet_cell;
+    void (*keep)(void *context, const char *bytes, size_t len);
+    /**
+     * Takes the place of an entity, and of any others that overlap it.
+     */
+    void (*hide)(void *context, uint16_t label);
+} nerlet_writer;
 
 /**
  * A name in the text.
@@ -135,6 +132,55 @@ typedef struct nerlet_entity {
 } nerlet_entity;
 
 /**
+ * How a tagger reads text. Zero is every field's default, and NULL means all defaults. Later
+ * releases add fields at the end; a library refuses only those that it lacks and that are not zero.
+ */
+typedef struct nerlet_options {
+    /**
+     * sizeof(nerlet_options).
+     */
+    uint32_t size;
+    /**
+     * NERLET_LINES, or 0.
+     */
+    uint32_t flags;
+} nerlet_options;
+
+/**
+ * A place in a UTF-8 text, counted in three ways. A zeroed one is the start. Bytes that are not
+ * UTF-8 count as the U+FFFD that Python and browsers put in their place.
+ */
+typedef struct nerlet_position {
+    /**
+     * As entities count.
+     */
+    uint64_t bytes;
+    /**
+     * As Python does.
+     */
+    uint64_t code_points;
+    /**
+     * As JavaScript, Java, C# and Windows do.
+     */
+    uint64_t utf16_units;
+    uint64_t private_;
+} nerlet_position;
+
+/**
+ * One column of one of the caller's tokens. It needs no terminating zero.
+ */
+typedef struct nerlet_cell {
+    /**
+     * Its bytes.
+     */
+    const char *text;
+    /**
+     * How many.
+     */
+    size_t len;
+} nerlet_cell;
+
+/**
  * Success.
  */
 #define NERLET_OK 0
@@ -150,7 +196,7 @@ typedef struct nerlet_entity {
 #define NERLET_ERR_ARGUMENT 2
 
 /**
- * The model is zeroed or failed to open, or the tagger did not come from nerlet_tagger_init().
+ * The model is zeroed or failed to open, or a tagger or redactor was never set up.
  */
 #define NERLET_ERR_NOT_OPEN 3
 
@@ -198,6 +244,11 @@ typedef struct nerlet_entity {
  * A chunk was fed before nerlet_next() had given all entities of the one before.
  */
 #define NERLET_ERR_UNREAD 22
+
+/**
+ * A redactor's buffer cannot hold the text that is not yet settled. None of that was written.
+ */
+#define NERLET_ERR_BUFFER_SMALL 30
 
 #ifdef __cplusplus
 extern "C" {
@@ -256,9 +307,111 @@ nerlet_status nerlet_model_find_label(const struct nerlet_model *model,
                                       uint16_t *label);
 
 /**
+ * A redactor's buffer of this size is enough for any text. A few hundred bytes do for ordinary
+ * prose, if NERLET_ERR_BUFFER_SMALL is an acceptable answer to the rest.
+ */
+NERLET_API
+nerlet_status nerlet_redactor_buffer_size(const struct nerlet_model *model,
+                                          size_t *bytes);
+
+/**
+ * Sets a redactor up to hide the entities that have one of `labels`, or all if `label_count` is
+ * zero. Text that is not yet settled waits in `buffer`. The tagger and the buffer must outlive
+ * the redactor, and serve nothing else during a stream. After a failure the redactor is closed.
+ */
+NERLET_API
+nerlet_status nerlet_redactor_init(struct nerlet_redactor *redactor,
+                                   struct nerlet_tagger *tagger,
+                                   const uint16_t *labels,
+                                   size_t label_count,
+                                   void *buffer,
+                                   size_t bytes);
+
+/**
+ * Tags the next chunk, which may be cut anywhere, and writes all that is settled. No byte is
+ * written until it is known to be in no hidden entity. The chunk is free to reuse on return.
+ */
+NERLET_API
+nerlet_status nerlet_redact(struct nerlet_redactor *redactor,
+                            const char *chunk,
+                            size_t len,
+                            const struct nerlet_writer *writer);
+
+/**
+ * Writes the rest of the stream. The next chunk starts a new one, even after
+ * NERLET_ERR_BUFFER_SMALL.
+ */
+NERLET_API
+nerlet_status nerlet_redact_finish(struct nerlet_redactor *redactor,
+                                   const struct nerlet_writer *writer);
+
+/**
+ * Redacts a whole text by spans from anywhere, such as two models and a search of your own. They
+ * may overlap. NERLET_ERR_ARGUMENT unless they lie in the text, in order of their starts.
+ */
+NERLET_API
+nerlet_status nerlet_redact_spans(const char *text,
+                                  size_t len,
+                                  const struct nerlet_entity *spans,
+                                  size_t span_count,
+                                  const struct nerlet_writer *writer);
+
+/**
  * A sentence in English for any status. Never NULL.
  */
 NERLET_API const char *nerlet_status_message(nerlet_status status);
+
+/**
+ * Starts a stream, or goes on with one. A chunk may be cut anywhere, even inside a character.
+ * Call nerlet_next() until it gives fewer than `capacity`; the chunk's memory is then free to
+ * reuse. The entities are those of nerlet_tag() on the whole text, with the same offsets.
+ */
+NERLET_API nerlet_status nerlet_feed(struct nerlet_tagger *tagger, const char *chunk, size_t len);
+
+/**
+ * Ends a stream. Read its last entities with nerlet_next().
+ */
+NERLET_API nerlet_status nerlet_finish(struct nerlet_tagger *tagger);
+
+/**
+ * No entity that nerlet_next() has still to give starts before `offset`, so the text before it
+ * need not be kept.
+ */
+NERLET_API nerlet_status nerlet_settled(const struct nerlet_tagger *tagger, uint64_t *offset);
+
+/**
+ * Abandons the current input, so that the next chunk starts a new stream.
+ */
+NERLET_API nerlet_status nerlet_reset(struct nerlet_tagger *tagger);
+
+/**
+ * The first place in `text` where a sentence is sure to end, whatever comes before and after
+ * `text`, or 0 if there is none. Tagging the two sides apart, on two threads say, changes no result.
+ */
+NERLET_API
+nerlet_status nerlet_find_cut(const struct nerlet_model *model,
+                              const struct nerlet_options *options,
+                              const char *text,
+                              size_t len,
+                              size_t *cut);
+
+/**
+ * Moves `position` over the next bytes of a stream, which may be cut anywhere.
+ */
+NERLET_API
+nerlet_status nerlet_position_advance(struct nerlet_position *position,
+                                      const char *bytes,
+                                      size_t len);
+
+/**
+ * Moves `position` to the byte `offset` of a whole text. Going forward costs only the distance,
+ * so converting a text's entities in order is one pass. NERLET_ERR_ARGUMENT if it is past the end.
+ */
+NERLET_API
+nerlet_status nerlet_position_seek(struct nerlet_position *position,
+                                   const char *text,
+                                   size_t len,
+                                   uint64_t offset);
 
 /**
  * The smallest workspace for a model. It is the same on every target and at any address, and

@@ -33,14 +33,16 @@ mod ffi;
 #[cfg(feature = "host")]
 pub mod host;
 mod model;
+mod redactor;
 mod tagger;
 mod text;
 mod wire;
 
 pub use model::{FORMAT_VERSION, Model, ModelError};
+pub use redactor::{Redacted, Redactor};
 pub use tagger::{Entities, Entity, MAX_ENTITY_TOKENS, Options, TagError, Tagger};
 #[cfg(feature = "probabilities")]
 pub use tagger::{Lattice, LatticeError, Limits, Span};
 #[doc(hidden)]
 pub use text::Class;
-pub use text::{MAX_GAP_BYTES, MAX_TOKEN_BYTES};
+pub use text::{MAX_GAP_BYTES, MAX_TOKEN_BYTES, Position};

@@ -5,10 +5,13 @@
 #![allow(clippy::missing_safety_doc)]
 
 mod model;
+mod options;
 #[cfg(all(feature = "panic-handler", not(feature = "host"), not(test)))]
 mod panic;
 mod pointer;
+mod redactor;
 mod status;
+mod stream;
 mod tagger;
 
 use core::ffi::c_char;

@@ -14,7 +14,7 @@ pub const NERLET_OK: nerlet_status = 0;
 pub const NERLET_ERR_NULL: nerlet_status = 1;
 /// An unknown flag or label, a wrong `size` field, or counts that do not agree.
 pub const NERLET_ERR_ARGUMENT: nerlet_status = 2;
-/// The model is zeroed or failed to open, or the tagger did not come from nerlet_tagger_init().
+/// The model is zeroed or failed to open, or a tagger or redactor was never set up.
 pub const NERLET_ERR_NOT_OPEN: nerlet_status = 3;
 /// The bytes do not start as a model does.
 pub const NERLET_ERR_NOT_A_MODEL: nerlet_status = 10;
@@ -34,6 +34,8 @@ pub const NERLET_ERR_WORKSPACE_SMALL: nerlet_status = 20;
 pub const NERLET_ERR_COLUMNS: nerlet_status = 21;
 /// A chunk was fed before nerlet_next() had given all entities of the one before.
 pub const NERLET_ERR_UNREAD: nerlet_status = 22;
+/// A redactor's buffer cannot hold the text that is not yet settled. None of that was written.
+pub const NERLET_ERR_BUFFER_SMALL: nerlet_status = 30;
 
 /// A sentence in English for any status. Never NULL.
 #[unsafe(no_mangle)]
@@ -52,6 +54,7 @@ pub extern "C" fn nerlet_status_message(status: nerlet_status) -> *const c_char 
         NERLET_ERR_WORKSPACE_SMALL => c"the workspace is too small",
         NERLET_ERR_COLUMNS => c"the model reads more input columns",
         NERLET_ERR_UNREAD => c"the previous chunk's entities have not all been read",
+        NERLET_ERR_BUFFER_SMALL => c"the redactor's buffer is too small",
         _ => c"unknown status",
     }
     .as_ptr()
@@ -79,6 +82,7 @@ pub(super) fn from_tag_error(error: TagError) -> nerlet_status {
         TagError::WorkspaceTooSmall { .. } => NERLET_ERR_WORKSPACE_SMALL,
         TagError::Columns { .. } => NERLET_ERR_COLUMNS,
         TagError::Shape => NERLET_ERR_ARGUMENT,
+        TagError::BufferTooSmall => NERLET_ERR_BUFFER_SMALL,
         TagError::Unread => NERLET_ERR_UNREAD,
     }
 }

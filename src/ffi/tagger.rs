@@ -4,26 +4,15 @@ use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 
 use super::model::{nerlet_model, opened};
+use super::options::{nerlet_options, read_options};
 use super::pointer::{Outcome, output, slice, slice_mut};
 use super::status::*;
 use crate::tagger::{CallerTokens, Chunk, HANDLE_BYTES, Input};
-use crate::{Entity, Options, Tagger};
-
-/// For nerlet_options.flags: a single newline ends a sentence.
-pub const NERLET_LINES: u32 = 1;
+use crate::{Entity, Tagger};
 
 /// In nerlet_entity.flags: the entity had to be decided or cut to keep memory bounded, so the
 /// sentence's best labelling as a whole might differ.
 pub const NERLET_ENTITY_FORCED: u16 = 1;
-
-/// How a tagger reads text. Wherever one is taken, NULL means the defaults.
-#[repr(C)]
-pub struct nerlet_options {
-    /// sizeof(nerlet_options).
-    pub size: u32,
-    /// NERLET_LINES, or 0.
-    pub flags: u32,
-}
 
 /// A name in the text.
 #[repr(C)]
@@ -50,11 +39,11 @@ pub struct nerlet_cell {
 /// A tagger. It lies inside its workspace, so there is nothing to free.
 pub struct nerlet_tagger {
     seal: u32,
-    tagger: Tagger<'static>,
-    source: Source,
+    pub(super) tagger: Tagger<'static>,
+    pub(super) source: Source,
 }
 
-enum Source {
+pub(super) enum Source {
     Text(Chunk<'static>),
     /// The function is only linked into a program that tags tokens.
     Tokens(Tokens, fn(&mut Tokens) -> Input<'_, 'static>),
@@ -82,26 +71,8 @@ impl From<Entity> for nerlet_entity {
 
 /// # Safety
 ///
-/// `options` is null, or points at as many bytes as its `size` says.
-unsafe fn read_options(options: *const nerlet_options) -> Outcome<Options> {
-    // SAFETY: `size` comes first in every version of the struct.
-    let Some(&size) = (unsafe { options.cast::<u32>().as_ref() }) else {
-        return Ok(Options::default());
-    };
-    if size as usize != size_of::<nerlet_options>() {
-        return Err(NERLET_ERR_ARGUMENT);
-    }
-    // SAFETY: `size` says that all of the struct is there.
-    match unsafe { (*options).flags } {
-        flags @ (0 | NERLET_LINES) => Ok(Options { lines: flags == NERLET_LINES }),
-        _ => Err(NERLET_ERR_ARGUMENT),
-    }
-}
-
-/// # Safety
-///
 /// `tagger` is null or came from `nerlet_tagger_init`, and nothing else uses it during `'a`.
-unsafe fn ready<'a>(tagger: *mut nerlet_tagger) -> Outcome<&'a mut nerlet_tagger> {
+pub(super) unsafe fn ready<'a>(tagger: *mut nerlet_tagger) -> Outcome<&'a mut nerlet_tagger> {
     if tagger.is_null() {
         return Err(NERLET_ERR_NULL);
     }

@@ -56,6 +56,9 @@ pub enum TagError {
     /// The cells do not make whole rows, or the output has not one place for each row.
     #[error("the numbers of cells, columns and labels do not agree")]
     Shape,
+    /// A [`Redactor`](crate::Redactor) has no room for the text that is not yet settled.
+    #[error("the redactor's buffer is too small")]
+    BufferTooSmall,
     /// A chunk was fed while entities of the one before were still unread.
     #[error("the entities of the previous chunk have not all been read")]
     Unread,
@@ -133,6 +136,11 @@ impl<'a> Tagger<'a> {
             #[cfg(feature = "probabilities")]
             is_new_text: true,
         })
+    }
+
+    /// The model that it tags with.
+    pub fn model(&self) -> &'a Model<'a> {
+        self.pipeline.model
     }
 
     /// The entities of a whole text, in order. Bytes that are not UTF-8 are never part of one.

@@ -3,6 +3,7 @@
 #[cfg(vectors)]
 mod block;
 mod class;
+mod position;
 mod scan;
 mod settings;
 #[rustfmt::skip]
@@ -16,6 +17,7 @@ pub(crate) mod word;
 pub use class::Class;
 #[cfg(feature = "host")]
 pub(crate) use class::{class_of, fold_case};
+pub use position::Position;
 pub use scan::MAX_TOKEN_BYTES;
 pub(crate) use scan::{LOOKAHEAD, Piece, pieces};
 pub(crate) use settings::Settings;

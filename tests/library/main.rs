@@ -1,6 +1,8 @@
 //! The Rust interface, and the promises that the runtime makes about any bytes.
 
 mod damage;
+mod offsets;
+mod redaction;
 mod tagging;
 
 use nerlet::host::{Recipe, build};

@@ -1,0 +1,142 @@
+//! Text that arrives in chunks, and offsets as other languages count them.
+
+use core::ffi::c_char;
+
+use super::model::{nerlet_model, opened};
+use super::options::{nerlet_options, read_options};
+use super::pointer::{Outcome, output, slice};
+use super::status::*;
+use super::tagger::{Source, nerlet_tagger, ready};
+use crate::Position;
+use crate::tagger::Chunk;
+
+/// A place in a UTF-8 text, counted in three ways. A zeroed one is the start. Bytes that are not
+/// UTF-8 count as the U+FFFD that Python and browsers put in their place.
+#[repr(C)]
+pub struct nerlet_position {
+    /// As entities count.
+    pub bytes: u64,
+    /// As Python does.
+    pub code_points: u64,
+    /// As JavaScript, Java, C# and Windows do.
+    pub utf16_units: u64,
+    private_: u64,
+}
+
+const _: () = assert!(size_of::<Position>() <= size_of::<nerlet_position>());
+
+fn go_on(handle: &mut nerlet_tagger, chunk: Chunk<'static>) -> Outcome {
+    handle.tagger.resume().map_err(from_tag_error)?;
+    handle.source = Source::Text(chunk);
+    Ok(())
+}
+
+/// Starts a stream, or goes on with one. A chunk may be cut anywhere, even inside a character.
+/// Call nerlet_next() until it gives fewer than `capacity`; the chunk's memory is then free to
+/// reuse. The entities are those of nerlet_tag() on the whole text, with the same offsets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_feed(
+    tagger: *mut nerlet_tagger,
+    chunk: *const c_char,
+    len: usize,
+) -> nerlet_status {
+    status_of(|| {
+        // SAFETY: the header's contract.
+        let (handle, chunk) = unsafe { (ready(tagger)?, slice(chunk.cast(), len)?) };
+        go_on(handle, Chunk::new(chunk, false))
+    })
+}
+
+/// Ends a stream. Read its last entities with nerlet_next().
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_finish(tagger: *mut nerlet_tagger) -> nerlet_status {
+    // SAFETY: the header's contract.
+    status_of(|| go_on(unsafe { ready(tagger) }?, Chunk::new(&[], true)))
+}
+
+/// No entity that nerlet_next() has still to give starts before `offset`, so the text before it
+/// need not be kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_settled(
+    tagger: *const nerlet_tagger,
+    offset: *mut u64,
+) -> nerlet_status {
+    status_of(|| {
+        // SAFETY: the header's contract. A tagger lies in a workspace, which is writable.
+        let (handle, offset) = unsafe { (ready(tagger.cast_mut())?, output(offset)?) };
+        offset.write(handle.tagger.settled());
+        Ok(())
+    })
+}
+
+/// Abandons the current input, so that the next chunk starts a new stream.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_reset(tagger: *mut nerlet_tagger) -> nerlet_status {
+    // SAFETY: the header's contract.
+    status_of(|| unsafe { ready(tagger) }.map(|handle| handle.tagger.reset()))
+}
+
+/// The first place in `text` where a sentence is sure to end, whatever comes before and after
+/// `text`, or 0 if there is none. Tagging the two sides apart, on two threads say, changes no result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_find_cut(
+    model: *const nerlet_model,
+    options: *const nerlet_options,
+    text: *const c_char,
+    len: usize,
+    cut: *mut usize,
+) -> nerlet_status {
+    status_of(|| {
+        // SAFETY: the header's contract.
+        let (model, options, text, cut) = unsafe {
+            (opened(model)?, read_options(options)?, slice(text.cast(), len)?, output(cut)?)
+        };
+        cut.write(model.find_cut(text, options.lines).unwrap_or(0));
+        Ok(())
+    })
+}
+
+/// # Safety
+///
+/// The header's contract.
+unsafe fn position_in<'a>(
+    position: *mut nerlet_position,
+    text: *const c_char,
+    len: usize,
+) -> Outcome<(&'a mut Position, &'a [u8])> {
+    // SAFETY: as the caller promises. Both structs start alike, and any bytes are a `Position`.
+    unsafe {
+        Ok((position.cast::<Position>().as_mut().ok_or(NERLET_ERR_NULL)?, slice(text.cast(), len)?))
+    }
+}
+
+/// Moves `position` over the next bytes of a stream, which may be cut anywhere.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_position_advance(
+    position: *mut nerlet_position,
+    bytes: *const c_char,
+    len: usize,
+) -> nerlet_status {
+    // SAFETY: the header's contract.
+    status_of(|| unsafe { position_in(position, bytes, len) }.map(|(at, bytes)| at.advance(bytes)))
+}
+
+/// Moves `position` to the byte `offset` of a whole text. Going forward costs only the distance,
+/// so converting a text's entities in order is one pass. NERLET_ERR_ARGUMENT if it is past the end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_position_seek(
+    position: *mut nerlet_position,
+    text: *const c_char,
+    len: usize,
+    offset: u64,
+) -> nerlet_status {
+    status_of(|| {
+        // SAFETY: the header's contract.
+        let (position, text) = unsafe { position_in(position, text, len) }?;
+        if offset > len as u64 {
+            return Err(NERLET_ERR_ARGUMENT);
+        }
+        position.seek(text, offset as usize);
+        Ok(())
+    })
+}

@@ -1,15 +1,24 @@
+use serde_json::{Value, json};
+
 use crate::support::Folder;
 
-/// The gold, found and correct counts for some gold and predicted labels.
-fn counts(gold: &str, predicted: &str) -> [u64; 3] {
+/// The report on some gold and predicted labels.
+fn report(gold: &str, predicted: &str, options: &str) -> Value {
     let rows = gold
         .split(' ')
         .zip(predicted.split(' '))
         .map(|(gold, found)| format!("w {gold} {found}\n"));
-    let scores = Folder::new()
+    Folder::new()
         .write("tagged", String::from_iter(rows))
-        .json("eval --predictions tagged --json");
-    ["gold", "found", "correct"].map(|key| scores["micro"][key].as_u64().unwrap())
+        .json(&format!("eval --predictions tagged --json{options}"))
+}
+
+fn totals(report: &Value) -> [u64; 3] {
+    ["gold", "found", "correct"].map(|key| report["micro"][key].as_u64().unwrap())
+}
+
+fn counts(gold: &str, predicted: &str) -> [u64; 3] {
+    totals(&report(gold, predicted, ""))
 }
 
 #[test]
@@ -33,4 +42,82 @@ fn json_has_micro_macro_and_types_in_percent() {
         [&scores["macro"]["f1"], &scores["types"]["X"]["f1"], &scores["types"]["Y"]["f1"]],
         [50.0, 100.0, 0.0]
     );
+}
+
+#[test]
+fn strict_mode_counts_no_fragment_and_the_report_names_its_mode() {
+    for (gold, predicted, expected) in [
+        ("B-L I-L", "I-L I-L", [1, 0, 0]),
+        ("B-P I-P", "B-P I-L", [1, 1, 0]),
+        ("B-P E-P", "B-P I-P", [1, 0, 0]),
+        ("B-P I-P E-P", "B-P O E-P", [1, 0, 0]),
+        ("U-L U-L", "U-L U-L", [2, 2, 2]),
+        ("I-L B-L", "I-L B-L", [2, 2, 2]),
+    ] {
+        let options = if gold.starts_with('I') { " --strict --scheme iob1" } else { " --strict" };
+        assert_eq!(totals(&report(gold, predicted, options)), expected, "{gold}");
+    }
+    let folder = Folder::new();
+    folder.write("tagged", "a B-L I-L\nb I-L I-L\n");
+    for (flag, mode) in [("", "lenient"), (" --strict", "strict")] {
+        let command = format!("eval --predictions tagged{flag}");
+        assert!(folder.run(&command).stdout.starts_with(&format!("exact spans, {mode}")));
+        assert_eq!(folder.json(&format!("{command} --json"))["mode"], mode);
+    }
+    folder
+        .write("odd", "a B-L Q-L\nb I-L I-L\n")
+        .refuses("eval --predictions odd", "odd:1: the label `Q-L`");
+    folder
+        .write("all", "a B-L Q-L\nb O O\n")
+        .refuses("eval --predictions all", "all:1: the label `Q-L`");
+}
+
+#[test]
+fn the_outside_label_counts_in_accuracy_alone() {
+    let report = report("O O O O O O O O O B-L", "O O O O O O O O O O", "");
+    let tokens = &report["tokens"];
+    assert_eq!(
+        [&tokens["accuracy"], &tokens["micro"]["f1"], &report["micro"]["f1"]],
+        [90.0, 0.0, 0.0]
+    );
+}
+
+#[test]
+fn tokens_confusion_and_kinds_of_mistake() {
+    let report = report("B-P I-P O B-L B-L O O B-P", "B-P O O B-P O O B-L B-P", "");
+    assert_eq!([totals(&report), totals(&report["tokens"])], [[4, 4, 1], [5, 4, 2]]);
+    assert_eq!(
+        report["confusion"],
+        json!({"labels": ["P", "L", "O"], "tokens": [[2, 0, 1], [1, 0, 1], [0, 1, 2]]})
+    );
+    assert_eq!(
+        report["mistakes"],
+        json!({"wrong_type": 1, "wrong_edges": 1, "missed": 1, "spurious": 1})
+    );
+}
+
+#[test]
+fn groups_are_scored_apart_and_averaged() {
+    let folder = Folder::new();
+    folder.write("news", "<P>a</P> <P>b</P> <L>c</L>\n").write("sport", "<P>d</P>\n");
+    folder.write("found", "[a](P) [b](P) c\n[d](P)\n");
+    let report = folder.json("eval news sport --predictions found --json");
+    assert_eq!(report["groups"]["news"]["micro"]["f1"], 80.0);
+    assert_eq!(report["mean_over_groups"]["spans"]["f1"], 75.0);
+    folder.refuses("eval news --predictions found", "found:2: the other labelling ends");
+}
+
+#[test]
+fn text_stays_text_on_the_page_and_the_terminal() {
+    let folder = Folder::new();
+    folder.write("<i>", "</script> B-<b>\u{1b}[0m O\nلاہور O B-LOC\n");
+    let ran = folder.run("eval --predictions <i> --details --html page");
+    assert!(!ran.stdout.contains('\u{1b}'));
+    let page = String::from_utf8(folder.read("page")).unwrap();
+    assert!(
+        page.contains("&lt;/script&gt;<small dir=\"auto\">&lt;b&gt;")
+            && page.contains("&lt;i&gt;:1")
+    );
+    assert!(!page.contains("</script>") && !page.contains("<i>") && page.contains("spurious: 1"));
+    folder.refuses("eval --predictions <i> --html <i>", "one of the inputs");
 }

@@ -1,8 +1,12 @@
 //! The `nerlet` command, as a user runs it.
 
+mod corpus;
+mod cv;
 mod eval;
+mod formats;
 mod inspect;
 #[path = "../support/mod.rs"]
 mod support;
 mod tag;
 mod train;
+mod urdu;

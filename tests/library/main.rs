@@ -1,5 +1,6 @@
 //! The Rust interface, and the promises that the runtime makes about any bytes.
 
+mod corpora;
 mod damage;
 mod offsets;
 mod redaction;

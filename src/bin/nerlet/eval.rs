@@ -1,80 +1,60 @@
 //! `nerlet eval`.
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use nerlet::host::corpus::Corpus;
-use nerlet::host::eval::{Counts, Measures, Scores, evaluate, evaluate_predictions};
-use serde_json::{Value, json};
+use nerlet::host::corpus::{Corpus, Source};
+use nerlet::host::eval::{Comparison, label_columns};
 
-use crate::corpus_options::CorpusOptions;
+use crate::corpus_options::{CorpusOptions, read};
 use crate::models::ModelFile;
-use crate::terminal::{print, print_json};
+use crate::report::ReportOptions;
 
-/// Scores a model on labelled corpora.
+/// Scores a model, or predicted labels, on labelled corpora.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Eval {
     /// A model file, or the name of a bundled model.
     #[arg(short, long, required_unless_present = "predictions")]
     model: Option<PathBuf>,
-    /// Scores a file whose last two columns are the gold and the predicted label.
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "corpora"])]
+    /// Scores these labels for CORPUS. With no CORPUS, the last two columns are gold and predicted.
+    #[arg(long, value_name = "FILE", conflicts_with = "model")]
     predictions: Option<PathBuf>,
     /// Labelled sentences.
     #[arg(value_name = "CORPUS", required_unless_present = "predictions")]
     corpora: Vec<PathBuf>,
-    /// Prints JSON.
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    report: ReportOptions,
     #[command(flatten)]
     reading: CorpusOptions,
 }
 
 const EXAMPLES: &str = "Examples:
   nerlet eval -m names.nerlet test.conll
-  nerlet eval --predictions tagged.conll --json";
+  nerlet eval -m names.nerlet news/ --details --html report.html
+  nerlet eval --predictions tagged.conll --strict --json";
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let scores = match &self.model {
-            Some(model) => {
-                let corpus = Corpus::read(&self.reading.sources(&self.corpora))?;
-                evaluate(&ModelFile::read(model)?.open()?, &corpus)?
-            }
-            None => evaluate_predictions(&self.reading.sources(self.predictions.as_slice())[0])?,
+        let mut gold = self.reading.sources(&self.corpora);
+        let mut found = self.reading.sources(self.predictions.as_slice());
+        if gold.is_empty() {
+            [gold, found] = label_columns(&found[0])?.map(|source| vec![source]);
+        }
+        let (corpus, mode) = (read(&gold)?, self.report.mode());
+        self.report
+            .check(&[&corpus.files, self.model.as_slice(), self.predictions.as_slice()].concat())?;
+        let comparison = match &self.model {
+            Some(model) => Comparison::with_model(&corpus, &ModelFile::read(model)?.open()?, mode)?,
+            None => Comparison::with_labels(&corpus, &read_predictions(&found[0], &corpus)?, mode)?,
         };
-        if self.json { print_json(&to_json(&scores)) } else { Ok(print(&to_table(&scores)?)?) }
+        self.report.show(&comparison, None)
     }
 }
 
-fn to_json(scores: &Scores) -> Value {
-    let entry = |counts: &Counts| {
-        let (Measures { precision, recall, f1 }, Counts { gold, found, correct }) =
-            (counts.measures(), counts);
-        json!({"precision": precision, "recall": recall, "f1": f1, "gold": gold, "found": found, "correct": correct})
-    };
-    let types = scores.types.iter().map(|(name, counts)| (name.clone(), entry(counts)));
-    json!({"micro": entry(&scores.total()), "macro": scores.macro_mean(), "types": Value::from_iter(types)})
-}
-
-fn to_table(scores: &Scores) -> Result<String> {
-    let width = scores.types.keys().map(|name| name.chars().count()).fold(11, usize::max);
-    let mut table =
-        format!("{:width$}  precision  recall      F1     gold    found  correct\n", "exact spans");
-    let mut row = |name: &str, Measures { precision, recall, f1 }, counts: Option<Counts>| {
-        let counts = counts.map(|c| format!("{:9}{:9}{:9}", c.gold, c.found, c.correct));
-        writeln!(
-            table,
-            "{name:width$}{precision:11.2}{recall:8.2}{f1:8.2}{}",
-            counts.unwrap_or_default()
-        )
-    };
-    for (name, counts) in &scores.types {
-        row(name, counts.measures(), Some(*counts))?;
-    }
-    row("micro", scores.micro(), Some(scores.total()))?;
-    row("macro", scores.macro_mean(), None)?;
-    Ok(table)
+/// Predictions may be too poor to show their own scheme. Their faults are scored, not warned of.
+fn read_predictions(source: &Source, gold: &Corpus) -> Result<Corpus> {
+    let same_file = gold.files.contains(&source.path) && !gold.types.is_empty();
+    let scheme = source.scheme.or(same_file.then_some(gold.scheme));
+    Ok(Corpus::read(&[Source { scheme, ..source.clone() }])?)
 }

@@ -4,10 +4,13 @@ mod blocks;
 mod build;
 mod corpus;
 mod corpus_options;
+mod cv;
 mod eval;
+mod grid;
 mod inspect;
 mod models;
 mod progress;
+mod report;
 mod tag;
 mod terminal;
 mod train;
@@ -25,6 +28,7 @@ enum Command {
     Train(train::Train),
     Build(build::Build),
     Eval(eval::Eval),
+    Cv(cv::Cv),
     Inspect(inspect::Inspect),
     #[command(subcommand)]
     Corpus(corpus::Command),
@@ -41,6 +45,7 @@ fn main() -> ExitCode {
         Command::Train(command) => command.run(),
         Command::Build(command) => command.run(),
         Command::Eval(command) => command.run(),
+        Command::Cv(command) => command.run(),
         Command::Inspect(command) => command.run(),
         Command::Corpus(command) => command.run(),
     };

@@ -1,19 +1,23 @@
 //! Labelled sentences, and the files that they come from.
 
+mod check;
 mod read;
 mod scheme;
 mod sentence;
 mod source;
+mod stats;
 pub mod table;
 mod write;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+pub use check::Duplicates;
 pub use scheme::Scheme;
 pub(crate) use sentence::spans_of;
 pub use sentence::{Sentence, Span};
 pub use source::{Format, Misaligned, Source};
+pub use stats::Stats;
 pub use write::Target;
 
 use super::prelude::*;
@@ -21,6 +25,8 @@ use crate::crf::Label;
 
 /// The most entity types that a corpus can have.
 pub const MAX_TYPES: usize = 255;
+/// The longest name of a type, in bytes.
+const MAX_TYPE_BYTES: usize = 255;
 /// The most bytes in one file or folder.
 pub const MAX_CORPUS_BYTES: u64 = 1 << 30;
 /// Problems that a message lists before it counts the rest.
@@ -54,7 +60,7 @@ impl Corpus {
     pub fn read(sources: &[Source]) -> Result<Corpus> {
         match Corpus::salvage(sources) {
             (corpus, errors) if errors.is_empty() => Ok(corpus),
-            (_, errors) => Err(Error::new(abridge(&errors).join("\n"))),
+            (_, errors) => Err(Error::new(abridge(&errors).join("\n  "))),
         }
     }
 
@@ -111,6 +117,23 @@ impl Corpus {
         &self.files[sentence.file]
     }
 
+    /// Where `sentence` starts, as `file:line`.
+    pub fn place(&self, sentence: &Sentence) -> String {
+        format!("{}:{}", self.file_of(sentence).display(), sentence.line)
+    }
+
+    /// The sentences with these numbers, as a corpus of their own.
+    pub(crate) fn select<'a>(&self, numbers: impl IntoIterator<Item = &'a usize>) -> Corpus {
+        Corpus {
+            sentences: numbers.into_iter().map(|&number| self.sentences[number].clone()).collect(),
+            types: self.types.clone(),
+            files: self.files.clone(),
+            groups: self.groups.clone(),
+            repairs: Vec::new(),
+            ..*self
+        }
+    }
+
     /// A problem with `sentence`, at its file and line.
     pub fn problem(&self, sentence: &Sentence, cause: impl Display) -> Error {
         Error::at(sentence.line, cause).in_file(self.file_of(sentence))
@@ -126,7 +149,7 @@ impl Corpus {
         other.respell(scheme);
         self.utterances = other.utterances && (self.utterances || self.sentences.is_empty());
         let names = std::mem::take(&mut other.types);
-        let kinds = names.iter().map(|name| self.number_type(name).map(Some));
+        let kinds = names.iter().map(|name| number_type(&mut self.types, name).map(Some));
         other.relabel(&kinds.collect::<Result<Vec<_>>>()?);
         let documents = self.sentences.last().map_or(0, |last| last.document + 1);
         for sentence in &mut other.sentences {
@@ -148,18 +171,6 @@ impl Corpus {
         }
     }
 
-    fn number_type(&mut self, name: &str) -> Result<u8> {
-        let kind = self.types.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.types.push(name.to_owned());
-            self.types.len() - 1
-        });
-        if kind >= MAX_TYPES {
-            let cause = format!("more than {MAX_TYPES} types; is the label in the right column?");
-            return Err(Error::new(cause));
-        }
-        Ok(kind as u8)
-    }
-
     /// Gives each type the number in `kinds`, or drops it.
     fn relabel(&mut self, kinds: &[Option<u8>]) {
         for sentence in &mut self.sentences {
@@ -175,6 +186,22 @@ impl Corpus {
             }
         }
     }
+}
+
+/// The number of the type called `name`, which is added to `types` if it is new.
+pub(crate) fn number_type(types: &mut Vec<String>, name: &str) -> Result<u8> {
+    let kind = types.iter().position(|known| known == name).unwrap_or(types.len());
+    if kind >= MAX_TYPES {
+        let cause = format!("more than {MAX_TYPES} types; is the label in the right column?");
+        return Err(Error::new(cause));
+    }
+    if name.len() > MAX_TYPE_BYTES || name.contains('\0') {
+        return Err(Error::new(format!(
+            "a type's name may have {MAX_TYPE_BYTES} bytes, none of them zero"
+        )));
+    }
+    types.extend((kind == types.len()).then(|| name.to_owned()));
+    Ok(kind as u8)
 }
 
 fn abridge(problems: &[Error]) -> Vec<String> {

@@ -82,7 +82,8 @@ impl Scheme {
         is_outside(cell) || split_prefix(cell).is_some_and(|(_, name)| !name.is_empty())
     }
 
-    pub(super) fn has_prefixes(self) -> bool {
+    /// Whether labels say where in its entity a token is.
+    pub fn has_prefixes(self) -> bool {
         !matches!(self, Scheme::Bare | Scheme::Plain)
     }
 

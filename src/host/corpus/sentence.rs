@@ -67,6 +67,11 @@ impl Sentence {
         (text, tokens)
     }
 
+    /// How many runs of tokens with no space between them it has.
+    pub(super) fn spaced_words(&self) -> usize {
+        self.len() - self.attached.len()
+    }
+
     /// How many tokens it has.
     pub fn len(&self) -> usize {
         self.labels.len()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Corpus, Scheme, read};
+use super::{Corpus, Scheme, number_type, read};
 use crate::host::Encoding;
 use crate::host::prelude::*;
 
@@ -81,7 +81,7 @@ impl Source {
         let names = std::mem::take(&mut corpus.types);
         let kinds = names.iter().map(|name| {
             let new = self.rename.get(name).or(self.rename.get("*")).unwrap_or(name);
-            (new != "O").then(|| corpus.number_type(new)).transpose()
+            (new != "O").then(|| number_type(&mut corpus.types, new)).transpose()
         });
         let kinds = kinds.collect::<Result<Vec<_>>>()?;
         corpus.relabel(&kinds);

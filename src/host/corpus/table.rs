@@ -50,7 +50,8 @@ impl Table {
         let table = Table {
             width,
             numbered: false,
-            tabs: 2 * rows.iter().filter(|row| row.contains('\t')).count() > rows.len(),
+            tabs: 2 * rows.iter().filter(|row| row.trim_ascii().contains('\t')).count()
+                > rows.len(),
             endings: endings.map(String::from).collect(),
             in_sentence: false,
         };

@@ -1,13 +1,21 @@
 //! How well a model, or some predicted labels, match a corpus.
 
+mod agreement;
+mod comparison;
+mod cross;
 mod scores;
 mod speller;
 
+pub use agreement::Agreement;
+pub use comparison::{Comparison, Fault, Levels, Mistake, Mode};
+pub use cross::{Folds, Unit, Validation, cross_validate};
 pub use scores::{Counts, Measures, Scores};
 pub use speller::Speller;
 
-use super::corpus::{Corpus, Sentence, Span};
+use super::corpus::table::Table;
+use super::corpus::{Corpus, Format, Sentence, Source, Span};
 use super::prelude::*;
+use super::read_text;
 use crate::{Model, Options, Tagger};
 
 /// Room for a cache that makes tagging about as fast as it gets.
@@ -37,42 +45,42 @@ pub fn predict(tagger: &mut Tagger, cells: &[&str], columns: usize) -> Result<Ve
     })))
 }
 
+/// The entities that `model` finds in each sentence of `corpus`.
+fn predict_all(model: &Model, corpus: &Corpus) -> Result<Vec<Vec<Span>>> {
+    let mut workspace = workspace(model, Options::default());
+    let mut tagger = Tagger::new(model, Options::default(), &mut workspace)?;
+    let found = |sentence: &Sentence| {
+        predict(&mut tagger, &Vec::from_iter(sentence.cells()), sentence.columns())
+            .map_err(|error| error.in_file(corpus.file_of(sentence)))
+    };
+    corpus.sentences.iter().map(found).collect()
+}
+
 /// Scores `model` on `corpus` by exact spans, over the corpus's own tokens.
 ///
 /// # Errors
 ///
 /// If the model reads more columns than the corpus has.
 pub fn evaluate(model: &Model, corpus: &Corpus) -> Result<Scores> {
-    let mut workspace = workspace(model, Options::default());
-    let mut tagger = Tagger::new(model, Options::default(), &mut workspace)?;
-    let (types, mut scores) = (type_names(model), Scores::default());
-    for sentence in &corpus.sentences {
-        let found = predict(&mut tagger, &Vec::from_iter(sentence.cells()), sentence.columns())
-            .map_err(|error| error.in_file(corpus.file_of(sentence)))?;
-        scores.add((&Sentence::spans(sentence), &corpus.types), (&found, &types));
-    }
-    Ok(scores)
+    Ok(Comparison::with_model(corpus, model, Mode::Lenient)?.levels().spans)
 }
 
-/// Scores a file whose last two columns are the gold and the predicted label, as conlleval does.
+/// The gold and the predicted labels in a file whose last two columns hold them, as for conlleval.
 ///
 /// # Errors
 ///
-/// If the file cannot be read or is malformed.
-pub fn evaluate_predictions(source: &super::corpus::Source) -> Result<Scores> {
-    let width =
-        super::corpus::table::Table::new(&super::read_text(&source.path, source.encoding)?).width;
+/// If the file cannot be read, or has too few columns.
+pub fn label_columns(source: &Source) -> Result<[Source; 2]> {
+    let width = Table::new(&read_text(&source.path, source.encoding)?).width;
     if width < 3 {
         let cause = "each row needs a token, its gold label and its predicted label";
         return Err(Error::new(cause).in_file(&source.path));
     }
-    let column = |label| {
-        let (token_column, label_column) = (Some(0), Some(label));
-        Corpus::read(&[super::corpus::Source { token_column, label_column, ..source.clone() }])
-    };
-    let (gold, found, mut scores) = (column(width - 2)?, column(width - 1)?, Scores::default());
-    for (right, guessed) in gold.sentences.iter().zip(&found.sentences) {
-        scores.add((&right.spans(), &gold.types), (&guessed.spans(), &found.types));
-    }
-    Ok(scores)
+    // `tag --columns` adds its label to whatever columns there were.
+    Ok([source.label_column.unwrap_or(width - 2), width - 1].map(|label| Source {
+        format: Some(Format::Columns),
+        token_column: source.token_column.or(Some(0)),
+        label_column: Some(label),
+        ..source.clone()
+    }))
 }

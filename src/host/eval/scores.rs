@@ -1,20 +1,19 @@
-//! Precision, recall and F1 over exact spans.
+//! Precision, recall and F1.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::host::corpus::Span;
 use crate::host::prelude::*;
 
-/// How many entities there are, were found, and were found rightly.
+/// How many entities, or tokens, there are, were found, and were found rightly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
     /// In the corpus.
     pub gold: usize,
     /// Predicted.
     pub found: usize,
-    /// Predicted with the right start, end and type.
+    /// Predicted rightly.
     pub correct: usize,
 }
 
@@ -29,7 +28,26 @@ pub struct Measures {
     pub f1: f64,
 }
 
+impl Measures {
+    /// The mean of each measure.
+    pub fn mean(all: impl Iterator<Item = Measures> + Clone) -> Measures {
+        let mean = |measure: fn(Measures) -> f64| {
+            all.clone().fold(0.0, |sum, one| sum + measure(one)) / all.clone().count().max(1) as f64
+        };
+        Measures {
+            precision: mean(|m| m.precision),
+            recall: mean(|m| m.recall),
+            f1: mean(|m| m.f1),
+        }
+    }
+}
+
 impl Counts {
+    pub(super) fn add_found(&mut self, correct: bool) {
+        self.found += 1;
+        self.correct += usize::from(correct);
+    }
+
     /// Precision, recall and F1.
     pub fn measures(&self) -> Measures {
         let percent = |part: usize, whole: usize| 100.0 * part as f64 / whole.max(1) as f64;
@@ -49,27 +67,9 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// Adds one sentence. Each side has its spans, in order, and the names of their types.
-    pub fn add(
-        &mut self,
-        (gold, gold_types): (&[Span], &[impl AsRef<str>]),
-        (found, found_types): (&[Span], &[impl AsRef<str>]),
-    ) {
-        let gold_type = |span: &Span| gold_types[usize::from(span.kind)].as_ref();
-        for span in gold {
-            self.of_type(gold_type(span)).gold += 1;
-        }
-        for span in found {
-            let name = found_types[usize::from(span.kind)].as_ref();
-            let twin = gold.binary_search_by_key(&(span.start, span.end), |g| (g.start, g.end));
-            let counts = self.of_type(name);
-            counts.found += 1;
-            counts.correct += usize::from(twin.is_ok_and(|at| gold_type(&gold[at]) == name));
-        }
-    }
-
-    fn of_type(&mut self, name: &str) -> &mut Counts {
-        self.types.entry(name.to_owned()).or_default()
+    pub(super) fn new(names: &[String], counts: Vec<Counts>) -> Self {
+        let occurring = names.iter().cloned().zip(counts).filter(|(_, c)| c.gold + c.found > 0);
+        Self { types: occurring.collect() }
     }
 
     /// All types counted together.
@@ -88,14 +88,6 @@ impl Scores {
 
     /// The mean of each type's measures.
     pub fn macro_mean(&self) -> Measures {
-        let mean = |measure: fn(Measures) -> f64| {
-            let each = self.types.values().map(|counts| measure(counts.measures()));
-            each.fold(0.0, |sum, value| sum + value) / self.types.len().max(1) as f64
-        };
-        Measures {
-            precision: mean(|m| m.precision),
-            recall: mean(|m| m.recall),
-            f1: mean(|m| m.f1),
-        }
+        Measures::mean(self.types.values().map(Counts::measures))
     }
 }

@@ -50,9 +50,17 @@ pub fn build(recipe: &Recipe, listener: Listener) -> Result<Built> {
     let dev = (!recipe.dev.is_empty()).then(|| Corpus::read(&recipe.dev)).transpose()?;
     let warnings = std::iter::once(&corpus).chain(&dev).flat_map(Corpus::warnings);
     warnings.for_each(|warning| listener(Event::Warning(warning)));
+    in_thread_pool(recipe, || train(recipe, &corpus, dev.as_ref(), listener))
+}
+
+/// Checks the training options of `recipe`, and does `work` with as many threads as they ask for.
+pub(crate) fn in_thread_pool<T: Send>(
+    recipe: &Recipe,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
     recipe.training.check()?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(recipe.training.threads.unwrap_or(0));
-    threads.build().map_err(Error::new)?.install(|| train(recipe, &corpus, dev.as_ref(), listener))
+    threads.build().map_err(Error::new)?.install(work)
 }
 
 /// As [`build`], on corpora that are in memory, in the current thread pool.

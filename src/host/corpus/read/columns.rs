@@ -69,7 +69,7 @@ fn layout(text: &str, table: &Table, source: &Source) -> Result<Layout> {
         && source.label_column.is_none_or(|column| column == CONLLU_MISC)
         && text
             .lines()
-            .filter_map(|row| row.rsplit_once('\t'))
+            .filter_map(|row| row.trim_end().rsplit_once('\t'))
             .any(|(_, misc)| label_in_misc(misc).is_some());
     let label = match source.label_column {
         Some(column) => column,
@@ -86,7 +86,9 @@ fn layout(text: &str, table: &Table, source: &Source) -> Result<Layout> {
         )));
     }
     if source.token_column.is_none() && sample.len() > 1 && holds_prefixes(&sample, token) {
-        let cause = format!("column {token} holds labels, not words; give --token-column");
+        let cause = format!(
+            "column {token} holds labels, not words; give --token-column and --label-column"
+        );
         return Err(Error::new(cause));
     }
     if source.label_column.is_none()

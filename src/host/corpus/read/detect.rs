@@ -6,20 +6,27 @@ use crate::host::prelude::*;
 
 /// Lines that are looked at.
 const SAMPLE_LINES: usize = 2000;
+/// The tabs in a row of CoNLL-U, which need hold no entity label.
+const CONLLU_TABS: usize = 9;
 
 /// The format that `text` shows the signs of, if any.
 pub(super) fn format(text: &str) -> Result<Option<Format>> {
     if json::recognise(text) {
         return Ok(Some(Format::Json));
     }
+    let last = text.match_indices('\n').nth(SAMPLE_LINES);
+    let text = &text[..last.map_or(text.len(), |(end, _)| end)];
     if sheet::recognise(text) {
         return Ok(Some(Format::Csv));
     }
     let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
-    let lines = Vec::from_iter(lines.take(SAMPLE_LINES));
+    let lines = Vec::from_iter(lines);
     let count = |sign: fn(&str) -> bool| lines.iter().filter(|line| sign(line)).count();
     // A token in a column file can hold `](` or `<b>` too.
-    let labelled = count(|line| line.split_ascii_whitespace().skip(1).any(Scheme::is_label));
+    let labelled = count(|line| {
+        line.split_ascii_whitespace().skip(1).any(Scheme::is_label)
+            || line.trim().matches('\t').count() == CONLLU_TABS
+    });
     let [tagged, slotted] = [inline::recognise, utterances::recognise].map(count);
     if 5 * labelled > 4 * lines.len() && labelled > tagged + slotted {
         return Ok(Some(Format::Columns));

@@ -40,7 +40,7 @@ fn tag(text: &str) -> Option<Tag<'_>> {
 /// Whether `line` has a tag, and after it one that closes.
 pub(super) fn recognise(line: &str) -> bool {
     let mut tags = line.match_indices('<').filter_map(|(at, _)| tag(&line[at..]));
-    tags.any(|tag| !tag.closes) && tags.any(|tag| tag.closes)
+    tags.any(|tag| !tag.closes) && (tags.any(|tag| tag.closes) || line.contains("/<"))
 }
 
 pub(super) fn read(number: usize, line: &str, builder: &mut Builder) {

@@ -3,7 +3,7 @@
 use icu_normalizer::ComposingNormalizer;
 
 use crate::crf::{Label, Role};
-use crate::host::corpus::{Corpus, Scheme, Source};
+use crate::host::corpus::{Corpus, Scheme, Source, number_type};
 use crate::host::prelude::*;
 
 /// Every token's label, as it was written.
@@ -36,11 +36,15 @@ impl Labels {
         let written = self.written(source, chosen)?;
         let mended = Vec::from_iter(written.iter().map(|label| mend(label)));
         corpus.scheme = chosen.unwrap_or_else(|| self.detect(&written, &mended));
-        let spellings = if corpus.scheme.has_prefixes() { &mended } else { &written };
+        let spellings = Vec::from_iter(written.iter().zip(&mended).map(|(was, mended)| {
+            let applies =
+                corpus.scheme.has_prefixes() || (corpus.scheme == Scheme::Bare && was == "o");
+            if applies { mended } else { was }
+        }));
         let meanings = spellings.iter().map(|label| match corpus.scheme.parse(label) {
             Some((Role::Outside, _)) => Ok(Some(Label::OUTSIDE)),
             Some((role, name)) if !label.is_empty() => {
-                Ok(Some(Label::new(role, corpus.number_type(name)?)))
+                Ok(Some(Label::new(role, number_type(&mut corpus.types, name)?)))
             }
             _ => Ok(None),
         });
@@ -52,7 +56,7 @@ impl Labels {
                 let number = number as usize;
                 let problem =
                     |cause| Error::at(line as usize, cause).in_file(&corpus.files[sentence.file]);
-                let (was, now) = (&written[number], &spellings[number]);
+                let (was, now) = (&written[number], spellings[number]);
                 match meanings[number] {
                     Some(meaning) => *label = meaning,
                     None => errors.push(problem(unknown(was))),
@@ -97,7 +101,9 @@ impl Labels {
         let [as_written, as_mended] = [written, mended].map(|labels| {
             Scheme::detect(labels.iter().map(String::as_str).zip(self.spellings.values().copied()))
         });
-        if as_mended.has_prefixes() { as_mended } else { as_written }
+        let outside_is_small =
+            written.iter().zip(mended).all(|(was, now)| was == now || was == "o");
+        if as_mended.has_prefixes() || outside_is_small { as_mended } else { as_written }
     }
 
     fn note_illegal_sequences(&self, corpus: &mut Corpus) {

@@ -61,7 +61,12 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 }
 
 fn has_bare_quotes(text: &str) -> bool {
-    text.split(['\t', '\n']).any(|cell| cell.matches('"').count() % 2 == 1)
+    let mut cells = text.split(['\t', '\n']);
+    let is_odd = |cell: &str| cell.matches('"').count() % 2 == 1;
+    // Where even the first cell is quoted, all are.
+    cells
+        .next()
+        .is_some_and(|first| is_odd(first) || (!first.starts_with('"') && cells.any(is_odd)))
 }
 
 fn has_markup(cell: &str) -> bool {
@@ -186,7 +191,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     let tagged = data().any(|(_, row)| row.get(layout.word).is_some_and(inline::recognise));
     let label = layout.label.filter(|_| !marked);
     let is_list = |cell: &str| cell.contains(' ') || cell.starts_with('[');
-    let by_sentence = data().any(|(_, row)| label.and_then(|at| row.get(at)).is_some_and(is_list));
+    let labels =
+        data().filter_map(|(_, row)| row.get(label?).filter(|c| !c.is_empty()).map(is_list));
+    let by_sentence = labels.map(|is_list| if is_list { 1 } else { -1 }).sum::<i64>() >= 0;
 
     let (mut sentence, mut document) = (String::new(), String::new());
     for (record, (line, row)) in (1..).zip(data()) {

@@ -32,6 +32,7 @@ mod crf;
 mod ffi;
 #[cfg(feature = "host")]
 pub mod host;
+mod lexicon;
 mod model;
 mod redactor;
 mod tagger;

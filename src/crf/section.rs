@@ -6,6 +6,7 @@ use super::family::{Atom, Family};
 use super::kernel::{Grid, RUN_PADDING};
 use super::score::Score;
 use super::{Label, View};
+use crate::lexicon::WordClasses;
 use crate::wire::{Reader, U16, U32};
 
 /// Zero bytes that end the heap, so that a vector load of the last weights stays inside it.
@@ -73,6 +74,8 @@ pub(crate) struct Crf<'m> {
     pub pair_families: &'m [Family],
     rows: &'m [u8],
     pub heap: &'m [u8],
+    /// The lexicons that views read, which have a section of their own.
+    pub lexicons: WordClasses<'m>,
 }
 
 impl<'m> Crf<'m> {
@@ -96,6 +99,7 @@ impl<'m> Crf<'m> {
             pair_families: reader.records(header.pair_families.into())?,
             rows: reader.records((grid.labels + Row::Edges as usize + edges) * row_bytes)?,
             heap: reader.0,
+            lexicons: WordClasses::default(),
         })
     }
 

@@ -2,7 +2,8 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use crate::text::word::{Form, MAX_AFFIX, Part, Selector};
+use crate::lexicon::WordClasses;
+use crate::text::word::{Form, MAX_AFFIX, Part, Selector, Word};
 
 /// A view as a model stores it.
 #[derive(
@@ -24,7 +25,7 @@ use crate::text::word::{Form, MAX_AFFIX, Part, Selector};
 #[repr(C)]
 pub(crate) struct View {
     pub kind: u8,
-    /// Characters of an affix, or the number of a column.
+    /// Characters of an affix, or the number of a column or lexicon.
     pub argument: u8,
 }
 
@@ -36,23 +37,32 @@ impl View {
     pub const LOWER: u8 = 1;
     pub const SHAPE: u8 = 6;
     pub const COLUMN: u8 = 7;
+    pub const LEXICON: u8 = 8;
 
     pub fn is_valid(self) -> bool {
         match self.kind & !Self::LOWER {
             Self::PREFIX | Self::SUFFIX => (1..=MAX_AFFIX).contains(&self.argument),
             Self::WORD => self.argument == 0,
-            _ => self.kind <= Self::COLUMN,
+            _ => self.kind <= Self::LEXICON,
         }
     }
 
     /// Whether the word alone decides this view.
     pub fn reads_word(self) -> bool {
-        self.kind < Self::COLUMN
+        self.kind < Self::COLUMN || self.kind == Self::LEXICON
     }
 
     /// The input column that this view reads.
     pub fn column(self) -> usize {
         if self.kind == Self::COLUMN { self.argument.into() } else { 0 }
+    }
+
+    /// Adds to `word` whatever this view's selector needs beyond the word's own forms.
+    #[inline(always)]
+    pub fn prepare(self, lexicons: &WordClasses, seed: u32, word: &mut Word) {
+        if self.kind == Self::LEXICON {
+            word.set_class(lexicons.class(self.argument, seed, word));
+        }
     }
 
     /// What this view reads of the cell in its column.
@@ -62,6 +72,7 @@ impl View {
         match self.kind {
             Self::SHAPE => Selector::SHAPE,
             Self::COLUMN => Selector::new(Form::Cased, Part::Whole),
+            Self::LEXICON.. => Selector::CLASS,
             Self::SUFFIX.. => Selector::new(form, Part::Suffix(self.argument)),
             // A prefix of no characters stands for the whole word.
             _ => Selector::new(form, Part::Prefix(self.argument)),

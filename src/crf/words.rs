@@ -160,8 +160,9 @@ impl<S: Score> Job<'_, S> {
                 }
                 None => &mut *self.rows,
             };
-            let (words, found) = (scratch.get(..count)?, &mut [[0; 2]; N]);
+            let (words, found) = (scratch.get_mut(..count)?, &mut [[0; 2]; N]);
             for family in crf.word_families {
+                words.iter_mut().for_each(|word| family.view.prepare(&crf.lexicons, seed, word));
                 let selector = family.view.selector();
                 let uses = words.iter().zip(&starts).map(
                     #[inline(always)]
@@ -173,7 +174,7 @@ impl<S: Score> Job<'_, S> {
                     family.add(kernel, crf, uses, found, sums)?;
                 }
             }
-            for (word, &start) in words.iter().zip(&starts) {
+            for (word, &start) in words.iter_mut().zip(&starts) {
                 self.store(
                     kernel,
                     word,
@@ -192,7 +193,7 @@ impl<S: Score> Job<'_, S> {
     fn store<K: Kernel<S>>(
         &mut self,
         kernel: K,
-        word: &Word,
+        word: &mut Word,
         draft: usize,
         place: usize,
         target: &mut Target<S>,
@@ -210,6 +211,7 @@ impl<S: Score> Job<'_, S> {
             held = Some(entry.get_mut(span * grid.labels..)?.as_mut_bytes().as_chunks_mut::<8>().0);
         }
         for (index, view) in self.crf.views.iter().enumerate() {
+            view.prepare(&self.crf.lexicons, self.settings.seed, word);
             let key = word.key(self.settings.seed, view.selector());
             match &mut held {
                 Some(held) => *held.get_mut(index)? = zerocopy::transmute!(key),

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Notes;
 use super::eval::type_names;
+use super::knowledge::Glossary;
 use super::prelude::*;
 use super::template::Macro;
 use crate::crf::Crf;
@@ -84,6 +85,8 @@ fn section_name(kind: u16) -> String {
         Section::NAMES => "names".into(),
         Section::TEXT => "text".into(),
         Section::CRF => "crf".into(),
+        Section::LEXICONS => "lexicons".into(),
+        Glossary::SECTION => "glossary".into(),
         Notes::SECTION => "notes".into(),
         _ => format!("kind {kind:#x}"),
     }

@@ -50,6 +50,7 @@ impl Handmade {
             notes: Notes { scheme, ..Notes::default() },
             goal: Goal::Fidelity,
             wide_scores: false,
+            sections: Vec::new(),
         };
         Self { blueprint, weights: IndexMap::default() }
     }

@@ -24,8 +24,7 @@ pub(crate) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>
         text.flags |= flag::ELISION;
     }
     if text.flags & flag::RAW_BYTES == 0 {
-        let letters = letters(words().filter(|word| !word.is_ascii()).chain([accents(code)]));
-        letters.iter().for_each(|&letter| fold_spellings(letter, &mut text.folds));
+        fold_letters(text, words().chain([accents(code)]));
         if code == Some("ur") || (code.is_none() && is_urdu(words())) {
             fold_urdu(&mut text.folds);
         }
@@ -38,6 +37,14 @@ pub(crate) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>
         word.load(&settings, abbreviation.as_bytes(), abbreviation.len());
         word.key(settings.seed, Selector::new(Form::Lower, Part::Whole)).low
     }));
+}
+
+/// Makes the composed and decomposed spellings of the letters in `words` agree.
+pub(crate) fn fold_letters<'a>(text: &mut TextSettings, words: impl Iterator<Item = &'a str>) {
+    if text.flags & flag::RAW_BYTES == 0 {
+        let letters = letters(words.filter(|word| !word.is_ascii()));
+        letters.iter().for_each(|&letter| fold_spellings(letter, &mut text.folds));
+    }
 }
 
 /// Whether words like `l'` and `dell'` are common.

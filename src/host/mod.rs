@@ -21,8 +21,10 @@ mod files;
 pub(crate) mod freeze;
 #[cfg(test)]
 pub(crate) mod handmade;
+mod knowledge;
 mod labels;
 pub(crate) mod language;
+mod lexicon;
 mod notes;
 pub mod recipe;
 mod template;
@@ -32,6 +34,7 @@ pub use describe::{Description, describe};
 pub use encoding::{Encoding, TextReader};
 pub use error::{Error, Result};
 pub use files::{check_writable, read_text, write_file};
+pub use lexicon::LexiconSource;
 pub use notes::Notes;
 pub use recipe::Recipe;
 pub use train::{Built, DevReport, Event, Listener, Stop, build};

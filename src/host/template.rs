@@ -35,17 +35,26 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    /// The templates that need nothing but words.
-    pub fn defaults() -> Result<Vec<Template>> {
-        Self::parse_all(DEFAULT)
+    /// The templates that need nothing but words, and for each of these lexicons its classes around the token.
+    pub fn defaults_with(lexicons: impl Iterator<Item = usize>) -> Result<Vec<Template>> {
+        let added = lexicons.flat_map(|n| {
+            let around = (-2..=2).map(move |row| format!("UL{n}.{row}:%lexicon[{row},{n}]\n"));
+            around.chain([format!("UL{n}.shape:%lexicon[0,{n}]/%shape[0]\n")])
+        });
+        Self::parse_all(&(DEFAULT.to_owned() + &String::from_iter(added)))
     }
 
     pub fn parse_all(text: &str) -> Result<Vec<Template>> {
+        Self::parse_naming(text, &[])
+    }
+
+    /// As [`Template::parse_all`], where `lexicons` may be given by name as well as by number.
+    pub fn parse_naming(text: &str, lexicons: &[&str]) -> Result<Vec<Template>> {
         let lines = (1..).zip(text.lines().map(str::trim));
         let templates = lines
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
             .map(|(number, line)| {
-                Self::parse(number, line).map_err(|cause| Error::at(number, cause))
+                Self::parse(number, line, lexicons).map_err(|cause| Error::at(number, cause))
             })
             .collect::<Result<Vec<_>>>()?;
         match templates.len() {
@@ -55,7 +64,7 @@ impl Template {
         }
     }
 
-    fn parse(line: usize, text: &str) -> Result<Template, String> {
+    fn parse(line: usize, text: &str, lexicons: &[&str]) -> Result<Template, String> {
         if !text.starts_with(['U', 'B']) {
             return Err(format!("a template starts with a capital U or B, unlike `{text}`"));
         }
@@ -67,7 +76,7 @@ impl Template {
                 part.split_once('[').and_then(|(name, rest)| Some((name, rest.split_once(']')?)));
             let (name, (arguments, literal)) = split
                 .ok_or_else(|| format!("`%{part}` is no macro, such as %x[-1,0] or %lower[1]"))?;
-            macros.push(Macro::parse(name, arguments)?);
+            macros.push(Macro::parse(name, arguments, lexicons)?);
             literals.push(literal.to_owned());
         }
         if macros.len() > MAX_MACROS {
@@ -86,6 +95,17 @@ impl Template {
             self.line,
             format!("column {column} {what}; features are 0..{}", columns - 1),
         ))
+    }
+
+    /// Refuses a template that reads a lexicon beyond the first `count`.
+    pub fn check_lexicons(&self, count: usize) -> Result<()> {
+        let mut views = self.macros.iter().map(|m| m.view);
+        match views.find(|view| view.kind == View::LEXICON && count <= view.argument.into()) {
+            Some(view) => {
+                Err(Error::at(self.line, format!("there is no lexicon {}", view.argument)))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn last_column(&self) -> Option<usize> {
@@ -139,11 +159,18 @@ const NAMES: [(&str, u8); 7] = [
 ];
 
 impl Macro {
-    fn parse(name: &str, arguments: &str) -> Result<Macro, String> {
+    fn parse(name: &str, arguments: &str, lexicons: &[&str]) -> Result<Macro, String> {
         let (row, view) = if name == "x" {
             let (row, column) = arguments.split_once(',').ok_or("%x takes a row and a column")?;
             let argument = column.trim().parse().map_err(|_| format!("`{column}` is no column"))?;
             (row, View { kind: if argument == 0 { View::WORD } else { View::COLUMN }, argument })
+        } else if name == "lexicon" {
+            let (row, which) =
+                arguments.split_once(',').ok_or("%lexicon takes a row and a name")?;
+            let named = lexicons.iter().position(|&known| known == which.trim());
+            let number = named.map(|number| number as u8).or(which.trim().parse().ok());
+            let argument = number.ok_or_else(|| format!("there is no lexicon called `{which}`"))?;
+            (row, View { kind: View::LEXICON, argument })
         } else {
             (arguments, named_view(name)?)
         };
@@ -160,7 +187,7 @@ fn named_view(name: &str) -> Result<View, String> {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let Some(&(_, kind)) = NAMES.iter().find(|(known, _)| *known == stem) else {
         let known = NAMES.map(|(known, _)| known).join(", ");
-        return Err(format!("`%{name}` is no view; there are x, {known}"));
+        return Err(format!("`%{name}` is no view; there are x, lexicon, {known}"));
     };
     match (stem.ends_with("fix"), name[stem.len()..].parse()) {
         (true, Ok(argument @ 1..=MAX_AFFIX)) => Ok(View { kind, argument }),
@@ -178,6 +205,7 @@ impl Display for Macro {
         match NAMES.iter().find(|(_, known)| *known == kind) {
             Some((name, _)) if name.ends_with("fix") => write!(f, "%{name}{argument}[{offset}]"),
             Some((name, _)) => write!(f, "%{name}[{offset}]"),
+            None if kind == View::LEXICON => write!(f, "%lexicon[{offset},{argument}]"),
             None => write!(f, "%x[{offset},{argument}]"),
         }
     }

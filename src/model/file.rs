@@ -46,11 +46,12 @@ impl Section {
     pub const NAMES: u16 = 1;
     pub const TEXT: u16 = 2;
     pub const CRF: u16 = 3;
+    pub const LEXICONS: u16 = 4;
     /// A reader may skip a section whose kind has this bit, and must know every other.
     pub const OPTIONAL: u16 = 0x8000;
 
     fn is_understood(&self) -> bool {
-        matches!(self.kind.get(), Self::NAMES | Self::TEXT | Self::CRF | Self::OPTIONAL..)
+        matches!(self.kind.get(), Self::NAMES..=Self::LEXICONS | Self::OPTIONAL..)
     }
 }
 

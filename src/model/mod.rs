@@ -10,6 +10,7 @@ use file::{File, Section};
 pub(crate) use names::Names;
 
 use crate::crf::{Crf, validate};
+use crate::lexicon::WordClasses;
 use crate::text::Settings;
 
 /// A model, read in place. It never changes, so any number of threads may share it.
@@ -32,14 +33,15 @@ impl<'m> Model<'m> {
         let file = File::open(bytes)?;
         let section = |kind| file.section(kind).ok_or(ModelError::Corrupt);
         let text = Settings::open(section(Section::TEXT)?).ok_or(ModelError::Corrupt)?;
-        let crf = Crf::locate(section(Section::CRF)?).ok_or(ModelError::Corrupt)?;
+        let mut crf = Crf::locate(section(Section::CRF)?).ok_or(ModelError::Corrupt)?;
+        crf.lexicons = WordClasses(file.section(Section::LEXICONS).unwrap_or_default());
         let names = Names::open(section(Section::NAMES)?, &crf).ok_or(ModelError::Corrupt)?;
         let checked = match crf.is_wide() {
             false => validate::check::<i16>(&crf),
             true if cfg!(feature = "wide-scores") => validate::check::<i32>(&crf),
             true => return Err(ModelError::Unsupported),
         };
-        checked.ok_or(ModelError::Corrupt)?;
+        checked.filter(|()| crf.lexicons.is_sound()).ok_or(ModelError::Corrupt)?;
         Ok(Self { file, names, text, crf })
     }
 

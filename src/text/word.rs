@@ -21,6 +21,7 @@ pub(crate) enum Form {
 }
 
 const SHAPE_AT: usize = 2 * MAX_TOKEN_BYTES;
+const CLASS_AT: usize = SHAPE_AT + 8;
 
 /// How much of a form is wanted, in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,8 @@ pub(crate) struct Selector {
 impl Selector {
     /// `Xxx` for `Bari`, `dd:dd` for `12:30`.
     pub const SHAPE: Selector = Selector { form: SHAPE_AT as u8, part: 8 };
+    /// What [`Word::set_class`] was last given.
+    pub const CLASS: Selector = Selector { form: CLASS_AT as u8, part: 8 };
 
     #[inline(always)]
     pub fn new(form: Form, part: Part) -> Selector {
@@ -58,8 +61,8 @@ impl Selector {
 #[derive(FromBytes, IntoBytes, Immutable)]
 #[repr(C, align(8))]
 pub(crate) struct Word {
-    /// The two forms, and then the shape.
-    bytes: [u8; SHAPE_AT + 8],
+    /// The two forms, the shape, and a class.
+    bytes: [u8; CLASS_AT + 8],
     /// In bytes: of the whole, of its prefixes, of the shape and of its suffixes.
     lengths: [u8; 16],
     /// Where each of those starts in its form.
@@ -224,6 +227,12 @@ impl Word {
         let of_part = |table: &[u8; 16]| table.get(usize::from(part & 15)).copied().unwrap_or(0);
         let start = usize::from(form) + usize::from(of_part(&self.starts));
         Key::of(seed, &self.bytes, start, of_part(&self.lengths).into())
+    }
+
+    /// Keeps the word's class in some lexicon.
+    #[inline(always)]
+    pub fn set_class(&mut self, class: u8) {
+        self.write(CLASS_AT, u64::from(class).to_le_bytes());
     }
 
     /// Whether this is one letter with case, or a capital and a small letter.

@@ -5,6 +5,7 @@ mod cv;
 mod eval;
 mod formats;
 mod inspect;
+mod lexicons;
 #[path = "../support/mod.rs"]
 mod support;
 mod tag;

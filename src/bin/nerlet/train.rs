@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bytesize::ByteSize;
-use nerlet::host::Recipe;
 use nerlet::host::corpus::Scheme;
 use nerlet::host::recipe::Training;
+use nerlet::host::{LexiconSource, Recipe};
 
 use crate::build::build_and_save;
-use crate::corpus_options::CorpusOptions;
+use crate::corpus_options::{CorpusOptions, name_and_value};
 
 /// Trains a model on labelled corpora.
 #[derive(clap::Args)]
@@ -42,6 +42,9 @@ pub struct RecipeOptions {
     /// Feature templates, as in CRF++ [default: built in, on words alone].
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
+    /// A list of words and phrases, each with any class after a tab, to learn from as well.
+    #[arg(long, value_name = "NAME=FILE", value_parser = name_and_value)]
+    lexicon: Vec<(String, String)>,
     /// The most that the model may take, such as 64KiB [default: 1MiB].
     #[arg(long, value_name = "SIZE")]
     max_size: Option<ByteSize>,
@@ -72,6 +75,11 @@ impl RecipeOptions {
             lang: self.lang.clone(),
             corpus: self.reading.sources(&self.corpora),
             template: self.template.clone(),
+            lexicon: self
+                .lexicon
+                .iter()
+                .map(|(name, path)| LexiconSource::new(name, path))
+                .collect(),
             max_size: self.max_size,
             lines: self.lines.then_some(true),
             keep_tokens: self.keep_tokens,

@@ -53,6 +53,8 @@ pub(crate) struct Blueprint {
     pub notes: Notes,
     pub goal: Goal,
     pub wide_scores: bool,
+    /// Those that no weight changes, such as lexicons.
+    pub sections: Vec<(u16, Vec<u8>)>,
 }
 
 /// The largest model: offsets in it are 32 bits.
@@ -99,12 +101,15 @@ impl Blueprint {
         let labels = joined(&mut self.labels.types.iter().cloned());
         let token_labels = joined(&mut self.labels.names());
         let names = Names { labels: labels.as_bytes(), token_labels: token_labels.as_bytes() };
-        Ok(assemble(&[
+        let mut sections = vec![
             (Section::NAMES, postcard::to_stdvec(&names).map_err(Error::new)?),
             (Section::TEXT, self.text.to_section()),
             (Section::CRF, crf::write(self, quantised)?),
             (Notes::SECTION, postcard::to_stdvec(&self.notes).map_err(Error::new)?),
-        ]))
+        ];
+        sections.extend_from_slice(&self.sections);
+        sections.sort_by_key(|&(kind, _)| kind);
+        Ok(assemble(&sections))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::corpus::{Scheme, Source};
 use super::prelude::*;
-use super::{Encoding, read_text};
+use super::{Encoding, LexiconSource, read_text};
 
 /// What to build a model from, and how.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Recipe {
     pub dev: Vec<Source>,
     /// A template file, in place of the default templates.
     pub template: Option<PathBuf>,
+    /// Lists of words and phrases, for templates and rules to read.
+    pub lexicon: Vec<LexiconSource>,
     /// The whole model never exceeds this. Without it, the limit is 1 MiB.
     pub max_size: Option<ByteSize>,
     /// A single newline ends a sentence. By default, so it does for corpora of utterances.
@@ -138,7 +140,9 @@ impl Recipe {
 
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let corpora = self.corpus.iter_mut().chain(&mut self.dev).map(|source| &mut source.path);
-        corpora.chain(&mut self.template)
+        corpora
+            .chain(&mut self.template)
+            .chain(self.lexicon.iter_mut().flat_map(LexiconSource::paths_mut))
     }
 }
 

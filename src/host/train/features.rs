@@ -9,6 +9,7 @@ use super::examples::Examples;
 use crate::crf::View;
 use crate::host::prelude::*;
 use crate::host::template::Template;
+use crate::lexicon::WordClasses;
 use crate::text::Settings;
 use crate::text::word::Word;
 use crate::wire::Key;
@@ -29,6 +30,7 @@ pub(super) fn extract(
     examples: &Examples,
     templates: &[Template],
     text: &Settings,
+    lexicons: &WordClasses,
 ) -> Vec<Dictionary> {
     let views = BTreeSet::from_iter(templates.iter().flat_map(|t| &t.macros).map(|m| m.view));
     let mut keys: HashMap<View, Vec<Key>> =
@@ -36,7 +38,10 @@ pub(super) fn extract(
     let mut word = Word::new_zeroed();
     for value in &examples.values {
         word.load(text, value.as_bytes(), value.len());
-        keys.iter_mut().for_each(|(view, keys)| keys.push(word.key(text.seed, view.selector())));
+        for (view, keys) in &mut keys {
+            view.prepare(lexicons, text.seed, &mut word);
+            keys.push(word.key(text.seed, view.selector()));
+        }
     }
 
     let mut sharing = IndexMap::<&[String], Vec<usize>>::default();

@@ -22,10 +22,13 @@ use self::schedule::Schedule;
 use super::corpus::{Corpus, Scheme};
 use super::freeze::text::TextSettings;
 use super::freeze::{Blueprint, Goal, MAX_MODEL_BYTES};
+use super::knowledge::Knowledge;
 use super::prelude::*;
 use super::recipe::Algorithm;
 use super::template::Template;
 use super::{Encoding, Notes, Recipe, language, read_text};
+use crate::lexicon::WordClasses;
+use crate::model::file::Section;
 use crate::text::flag;
 
 /// The size limit when a recipe gives none.
@@ -71,24 +74,26 @@ pub(crate) fn train(
     listener: Listener,
 ) -> Result<Built> {
     let (blueprint, problem) = prepare(recipe, corpus, listener)?;
+    let least = blueprint.least_bytes()?;
     let budget = match recipe.max_size {
         Some(size) => usize::try_from(size.0).unwrap_or(usize::MAX).min(MAX_MODEL_BYTES),
         None if recipe.crfpp => MAX_MODEL_BYTES,
-        None => DEFAULT_MAX_BYTES,
+        // Lexicons cannot be pruned, and must leave the weights some room.
+        None => DEFAULT_MAX_BYTES.max(least + DEFAULT_MAX_BYTES / 2),
     };
-    let least = blueprint.least_bytes()?;
     if budget < least {
         return Err(Error::new(format!(
-            "no model fits in {budget} bytes: with these labels and templates the minimum is {least}"
+            "no model fits in {budget} bytes: with these labels, templates and lexicons the minimum is {least}"
         )));
     }
     Schedule::new(recipe, &blueprint, &problem, budget, dev, listener).run()
 }
 
 fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blueprint, Problem)> {
-    let templates = read_templates(recipe, corpus.columns())?;
+    let knowledge = Knowledge::read(recipe)?;
+    let templates = read_templates(recipe, corpus.columns(), &knowledge)?;
     let columns = 1 + templates.iter().filter_map(Template::last_column).max().unwrap_or(0);
-    let text = text_settings(recipe, corpus, columns);
+    let text = text_settings(recipe, corpus, columns, &knowledge);
     let section = text.to_section();
     let settings = TextSettings::open(&section);
 
@@ -97,7 +102,15 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
     if labels.len() < 2 {
         return Err(Error::new("every token has the same label, so there is nothing to learn"));
     }
-    let dictionaries = features::extract(&examples, &templates, &settings);
+    let goal = match recipe.max_size {
+        Some(size) if size.0 < DEFAULT_MAX_BYTES as u64 => Goal::Size,
+        None if recipe.crfpp => Goal::Fidelity,
+        _ => Goal::Speed,
+    };
+    let sections = knowledge.freeze(&templates, &settings, goal)?;
+    let lexicons = sections.iter().find(|(kind, _)| *kind == Section::LEXICONS);
+    let lexicons = WordClasses(lexicons.map_or(&[], |(_, bytes)| bytes));
+    let dictionaries = features::extract(&examples, &templates, &settings, &lexicons);
     let thresholds = thresholds(recipe, &dictionaries, labels.len());
     for dictionary in &dictionaries {
         note_surprises(dictionary, &templates, labels.len(), thresholds, listener);
@@ -111,26 +124,28 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
         description: recipe.description.clone(),
         templates: if recipe.template.is_some() { written.collect() } else { String::new() },
     };
-    let goal = match recipe.max_size {
-        Some(size) if size.0 < DEFAULT_MAX_BYTES as u64 => Goal::Size,
-        None if recipe.crfpp => Goal::Fidelity,
-        _ => Goal::Speed,
-    };
     let wide_scores = recipe.wide_scores || goal == Goal::Fidelity;
-    Ok((Blueprint { text, labels, templates, notes, goal, wide_scores }, problem))
+    Ok((Blueprint { text, labels, templates, notes, goal, wide_scores, sections }, problem))
 }
 
-fn read_templates(recipe: &Recipe, columns: usize) -> Result<Vec<Template>> {
-    let Some(path) = &recipe.template else { return Template::defaults() };
-    let checked =
-        Template::parse_all(&read_text(path, Encoding::default())?).and_then(|templates| {
+fn read_templates(recipe: &Recipe, columns: usize, knowledge: &Knowledge) -> Result<Vec<Template>> {
+    let Some(path) = &recipe.template else { return knowledge.default_templates() };
+    let lexicons = knowledge.lexicon_names();
+    let checked = Template::parse_naming(&read_text(path, Encoding::default())?, &lexicons)
+        .and_then(|templates| {
             templates.iter().try_for_each(|template| template.check_columns(columns))?;
+            templates.iter().try_for_each(|template| template.check_lexicons(lexicons.len()))?;
             Ok(templates)
         });
     checked.map_err(|error| error.in_file(path))
 }
 
-fn text_settings(recipe: &Recipe, corpus: &Corpus, columns: usize) -> TextSettings {
+fn text_settings(
+    recipe: &Recipe,
+    corpus: &Corpus,
+    columns: usize,
+    knowledge: &Knowledge,
+) -> TextSettings {
     let flags = [
         (flag::LINES, recipe.lines.unwrap_or(corpus.utterances)),
         (flag::KEEP_TOKENS, recipe.keep_tokens || recipe.crfpp || columns > 1),
@@ -141,6 +156,7 @@ fn text_settings(recipe: &Recipe, corpus: &Corpus, columns: usize) -> TextSettin
         flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
         ..TextSettings::default()
     };
+    knowledge.adapt(&mut text);
     language::adapt(&mut text, corpus, recipe.lang.as_deref());
     text
 }

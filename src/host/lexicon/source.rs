@@ -1,0 +1,128 @@
+//! One lexicon on disk, and how to read it.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Entry, Lexicon};
+use crate::host::corpus::{Corpus, Source};
+use crate::host::prelude::*;
+use crate::host::{Encoding, read_text};
+
+/// A list of words and phrases, each with a class or all with none. Sources that share a name are
+/// joined.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LexiconSource {
+    /// What templates and rules call it.
+    pub name: String,
+    /// One entry a line, with any class after a tab, or after a comma in a `.csv` file.
+    pub path: Option<PathBuf>,
+    /// In place of a path, a tagged corpus. Each word takes its commonest tag.
+    pub corpus: Option<Source>,
+    /// In place of a path, the entries themselves.
+    pub entries: Vec<String>,
+    /// How the file's bytes are to be read.
+    pub encoding: Encoding,
+    /// The ASCII character between columns, which may then be quoted as in CSV.
+    pub delimiter: Option<char>,
+    /// The first row names the columns.
+    pub header: bool,
+    /// The column of entries, counted from 0.
+    pub entry_column: usize,
+    /// The column of classes. By default it is the second, if the entries are in the first.
+    pub class_column: Option<usize>,
+    /// Capitals tell entries apart.
+    pub cased: bool,
+}
+
+impl LexiconSource {
+    /// The list at `path`.
+    pub fn new(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        Self { name: name.into(), path: Some(path.into()), ..Self::default() }
+    }
+
+    pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.path.iter_mut().chain(self.corpus.iter_mut().map(|corpus| &mut corpus.path))
+    }
+
+    pub(super) fn read_into(&self, lexicon: &mut Lexicon) -> Result<()> {
+        match (&self.path, &self.corpus, &self.entries[..]) {
+            (Some(path), None, []) => {
+                let is_csv = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
+                let text = read_text(path, self.encoding)?;
+                self.read_rows(&text, is_csv, lexicon).map_err(|error| error.in_file(path))
+            }
+            (None, Some(corpus), []) => read_tags(corpus, lexicon),
+            (None, None, [_, ..]) => {
+                self.entries.iter().for_each(|entry| lexicon.add(entry, ""));
+                Ok(())
+            }
+            _ => Err(Error::new(format!(
+                "the lexicon `{}` needs exactly one of path, corpus and entries",
+                self.name
+            ))),
+        }
+    }
+
+    fn read_rows(&self, text: &str, is_csv: bool, lexicon: &mut Lexicon) -> Result<()> {
+        let first_line = text.lines().next().unwrap_or_default();
+        let delimiter = match self.delimiter {
+            Some(given) if given.is_ascii() => Some(given as u8),
+            Some(_) => return Err(Error::new("the delimiter must be an ASCII character")),
+            None if is_csv && first_line.contains([';', '\t']) && !first_line.contains(',') => {
+                return Err(Error::at(1, "the columns are not parted by commas; give a delimiter"));
+            }
+            None => is_csv.then_some(b','),
+        };
+        let mut rows = csv::ReaderBuilder::new()
+            .delimiter(delimiter.unwrap_or(b'\t'))
+            .quoting(delimiter.is_some())
+            .has_headers(self.header)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let class_column = self.class_column.or((self.entry_column == 0).then_some(1));
+        let mut row = csv::StringRecord::new();
+        while rows.read_record(&mut row).map_err(Error::new)? {
+            // A row's own position lies before any blank lines that precede it.
+            let ends_line = text.as_bytes()[..rows.position().byte() as usize].ends_with(b"\n");
+            let breaks = row.as_slice().matches('\n').count();
+            let line = rows.position().line() as usize - usize::from(ends_line) - breaks;
+            if row.iter().all(|cell| cell.trim().is_empty()) || row[0].starts_with("# ") {
+                continue;
+            }
+            let cell = |column: usize| row.get(column).map(str::trim).filter(|c| !c.is_empty());
+            let missing = |column| Error::at(line, format!("column {column} is missing or empty"));
+            let entry = cell(self.entry_column).ok_or_else(|| missing(self.entry_column))?;
+            let class = class_column.and_then(cell);
+            if let (Some(column), None) = (self.class_column, class) {
+                return Err(missing(column));
+            }
+            if entry.contains('\n') || class.is_some_and(|class| class.contains('\n')) {
+                return Err(Error::at(line, "a quotation mark is not closed on its line"));
+            }
+            lexicon.add(entry, class.unwrap_or_default());
+        }
+        Ok(())
+    }
+}
+
+fn read_tags(source: &Source, lexicon: &mut Lexicon) -> Result<()> {
+    let corpus = Corpus::read(std::slice::from_ref(source))?;
+    for sentence in &corpus.sentences {
+        for (word, label) in sentence.words().zip(&sentence.labels) {
+            let tag = if label.is_outside() { "O" } else { &corpus.types[usize::from(label.kind)] };
+            lexicon.add(word, tag);
+        }
+    }
+    lexicon.from_corpus = true;
+    Ok(())
+}
+
+impl Lexicon {
+    fn add(&mut self, text: &str, class: &str) {
+        let known = self.classes.get_index_of(class);
+        let class = known.unwrap_or_else(|| self.classes.insert_full(class.to_owned()).0);
+        self.entries.push(Entry { text: text.into(), class });
+    }
+}

@@ -42,6 +42,13 @@
 #define NERLET_ENTITY_FORCED 1
 
 /**
+ * All the ways to label one sentence. It lies inside its workspace, so there is nothing to free.
+ * Its tokens are the model's own, and its labels are those of nerlet_model_token_label(). The
+ * functions that take one are only in a library built with the `probabilities` feature.
+ */
+typedef struct nerlet_lattice nerlet_lattice;
+
+/**
  * A tagger. It lies inside its workspace, so there is nothing to free.
  */
 typedef struct nerlet_tagger nerlet_tagger;
@@ -57,6 +64,46 @@ typedef int32_t nerlet_status;
 typedef struct nerlet_model {
     uint64_t private_[64];
 } nerlet_model;
+
+/**
+ * A name in the text.
+ */
+typedef struct nerlet_entity {
+    /**
+     * Its first byte in the caller's text, or its first token if the caller gave tokens.
+     */
+    uint64_t start;
+    /**
+     * One past its last.
+     */
+    uint64_t end;
+    /**
+     * Its type, for nerlet_model_label().
+     */
+    uint16_t label;
+    /**
+     * NERLET_ENTITY_FORCED, or 0.
+     */
+    uint16_t flags;
+} nerlet_entity;
+
+/**
+ * An entity on some path through a lattice.
+ */
+typedef struct nerlet_span {
+    /**
+     * Its first token in the lattice.
+     */
+    uint32_t start;
+    /**
+     * One past its last.
+     */
+    uint32_t end;
+    /**
+     * Its type, for nerlet_model_label().
+     */
+    uint16_t label;
+} nerlet_span;
 
 /**
  * Facts about a model.
@@ -108,28 +155,6 @@ typedef struct nerlet_writer {
      */
     void (*hide)(void *context, uint16_t label);
 } nerlet_writer;
-
-/**
- * A name in the text.
- */
-typedef struct nerlet_entity {
-    /**
-     * Its first byte in the caller's text, or its first token if the caller gave tokens.
-     */
-    uint64_t start;
-    /**
-     * One past its last.
-     */
-    uint64_t end;
-    /**
-     * Its type, for nerlet_model_label().
-     */
-    uint16_t label;
-    /**
-     * NERLET_ENTITY_FORCED, or 0.
-     */
-    uint16_t flags;
-} nerlet_entity;
 
 /**
  * How a tagger reads text. Zero is every field's default, and NULL means all defaults. Later
@@ -250,6 +275,16 @@ typedef struct nerlet_cell {
  */
 #define NERLET_ERR_BUFFER_SMALL 30
 
+/**
+ * The sentence has more tokens than the lattice has room for.
+ */
+#define NERLET_ERR_TOO_LONG 40
+
+/**
+ * The labels that are left make no legal path, or fewer paths than were asked for.
+ */
+#define NERLET_ERR_NO_PATH 41
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -264,6 +299,136 @@ NERLET_API uint32_t nerlet_abi_version(void);
  * The library's release, such as "1.2.3".
  */
 NERLET_API const char *nerlet_version(void);
+
+/**
+ * The workspace for a lattice that holds sentences of up to `max_tokens` tokens and gives their
+ * `max_paths` best paths, which may be 0. It is the same on every target and at any address.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_size(const struct nerlet_model *model,
+                                  uint32_t max_tokens,
+                                  uint16_t max_paths,
+                                  size_t *bytes);
+
+/**
+ * Sets an empty lattice up in `workspace`, whatever that holds. The model and the workspace must
+ * outlive it, and it serves one call at a time.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_init(const struct nerlet_model *model,
+                                  uint32_t max_tokens,
+                                  uint16_t max_paths,
+                                  void *workspace,
+                                  size_t bytes,
+                                  struct nerlet_lattice **lattice);
+
+/**
+ * As nerlet_next(), and writes to `confidences` the probability of exactly each entity's span
+ * and type, or -1 if its sentence is too long for `lattice`. Entities come when their sentence
+ * ends, so all of one input needs the same lattice.
+ */
+NERLET_API
+nerlet_status nerlet_next_with_confidence(struct nerlet_tagger *tagger,
+                                          struct nerlet_lattice *lattice,
+                                          struct nerlet_entity *entities,
+                                          float *confidences,
+                                          size_t capacity,
+                                          size_t *count);
+
+/**
+ * As nerlet_settled(), for a stream whose entities wait in `lattice` for their confidence.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_settled(struct nerlet_tagger *tagger,
+                                     struct nerlet_lattice *lattice,
+                                     uint64_t *offset);
+
+/**
+ * Reads the next sentence of the tagger's input into `lattice`, passing over its entities, and
+ * writes its length to `token_count`: 0 once the input is used up. After NERLET_ERR_TOO_LONG,
+ * `token_count` is the `max_tokens` that would do, and the next sentence can be read.
+ */
+NERLET_API
+nerlet_status nerlet_next_sentence(struct nerlet_tagger *tagger,
+                                   struct nerlet_lattice *lattice,
+                                   size_t *token_count);
+
+/**
+ * The bytes of a token in the caller's text, or the caller's token that it is or is part of.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_token(struct nerlet_lattice *lattice,
+                                   size_t token,
+                                   uint64_t *start,
+                                   uint64_t *end);
+
+/**
+ * Until the next sentence, `token` must have one of `count` labels. Every later answer is
+ * conditional on that, and is NERLET_ERR_NO_PATH if no legal path is left.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_pin(struct nerlet_lattice *lattice,
+                                 size_t token,
+                                 const uint16_t *labels,
+                                 size_t count);
+
+/**
+ * As nerlet_lattice_pin(), but `token` must have none of the labels.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_forbid(struct nerlet_lattice *lattice,
+                                    size_t token,
+                                    const uint16_t *labels,
+                                    size_t count);
+
+/**
+ * Writes the labels of the path of `rank`, from 0 for the best, and its probability. `rank` must
+ * be below `max_paths`. NERLET_ERR_NO_PATH if the sentence has not that many; `labels` may then
+ * have changed.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_path(struct nerlet_lattice *lattice,
+                                  size_t rank,
+                                  uint16_t *labels,
+                                  size_t token_count,
+                                  double *probability);
+
+/**
+ * The probability of one label for each token.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_path_probability(struct nerlet_lattice *lattice,
+                                              const uint16_t *labels,
+                                              size_t token_count,
+                                              double *probability);
+
+/**
+ * Writes the entities on a path, and how many to `count`. `spans` has room for `token_count`.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_spans(struct nerlet_lattice *lattice,
+                                   const uint16_t *labels,
+                                   size_t token_count,
+                                   struct nerlet_span *spans,
+                                   size_t *count);
+
+/**
+ * Writes the probability of each label at `token`. `label_count` must be the model's
+ * `token_label_count`.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_marginals(struct nerlet_lattice *lattice,
+                                       size_t token,
+                                       float *marginals,
+                                       size_t label_count);
+
+/**
+ * The probability that exactly the tokens of `span` are an entity of its type.
+ */
+NERLET_API
+nerlet_status nerlet_lattice_span_probability(struct nerlet_lattice *lattice,
+                                              const struct nerlet_span *span,
+                                              float *probability);
 
 /**
  * Checks `len` bytes, in linear time, and uses them where they lie: in flash, in a mapping or in

@@ -41,7 +41,9 @@ mod wire;
 
 pub use model::{FORMAT_VERSION, Model, ModelError};
 pub use redactor::{Redacted, Redactor};
-pub use tagger::{Entities, Entity, MAX_ENTITY_TOKENS, Options, TagError, Tagger};
+pub use tagger::{
+    CallerTokens, Chunk, Entities, Entity, MAX_ENTITY_TOKENS, Options, TagError, Tagger,
+};
 #[cfg(feature = "probabilities")]
 pub use tagger::{Lattice, LatticeError, Limits, Span};
 #[doc(hidden)]

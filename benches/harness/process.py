@@ -22,6 +22,8 @@ class Run:
     seconds: float
     peak_bytes: int
     output: str
+    errors: str
+    cpu_seconds: float
 
 
 def progress(message: str) -> None:
@@ -65,4 +67,5 @@ def run(
             said = (output.read() + errors.read()).decode(errors="replace")
             line = shlex.join(map(str, command))
             raise BenchError(f"`{line}` ended with status {child.returncode}\n{said}")
-        return Run(seconds, usage.ru_maxrss * 1024, output.read().decode(errors="replace"))
+        printed, said = (file.read().decode(errors="replace") for file in (output, errors))
+        return Run(seconds, usage.ru_maxrss * 1024, printed, said, usage.ru_utime + usage.ru_stime)

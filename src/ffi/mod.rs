@@ -4,6 +4,8 @@
 // The contracts that every function shares are stated once, at the top of the header.
 #![allow(clippy::missing_safety_doc)]
 
+#[cfg(feature = "probabilities")]
+mod lattice;
 mod model;
 mod options;
 #[cfg(all(feature = "panic-handler", not(feature = "host"), not(test)))]

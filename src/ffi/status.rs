@@ -36,6 +36,12 @@ pub const NERLET_ERR_COLUMNS: nerlet_status = 21;
 pub const NERLET_ERR_UNREAD: nerlet_status = 22;
 /// A redactor's buffer cannot hold the text that is not yet settled. None of that was written.
 pub const NERLET_ERR_BUFFER_SMALL: nerlet_status = 30;
+#[cfg_attr(not(feature = "probabilities"), allow(dead_code))]
+/// The sentence has more tokens than the lattice has room for.
+pub const NERLET_ERR_TOO_LONG: nerlet_status = 40;
+#[cfg_attr(not(feature = "probabilities"), allow(dead_code))]
+/// The labels that are left make no legal path, or fewer paths than were asked for.
+pub const NERLET_ERR_NO_PATH: nerlet_status = 41;
 
 /// A sentence in English for any status. Never NULL.
 #[unsafe(no_mangle)]
@@ -55,6 +61,10 @@ pub extern "C" fn nerlet_status_message(status: nerlet_status) -> *const c_char 
         NERLET_ERR_COLUMNS => c"the model reads more input columns",
         NERLET_ERR_UNREAD => c"the previous chunk's entities have not all been read",
         NERLET_ERR_BUFFER_SMALL => c"the redactor's buffer is too small",
+        #[cfg(feature = "probabilities")]
+        NERLET_ERR_TOO_LONG => c"the sentence is too long for the lattice",
+        #[cfg(feature = "probabilities")]
+        NERLET_ERR_NO_PATH => c"no legal path is left",
         _ => c"unknown status",
     }
     .as_ptr()

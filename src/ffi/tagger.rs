@@ -49,6 +49,16 @@ pub(super) enum Source {
     Tokens(Tokens, fn(&mut Tokens) -> Input<'_, 'static>),
 }
 
+impl Source {
+    #[inline(always)]
+    pub(super) fn input(&mut self) -> Input<'_, 'static> {
+        match self {
+            Source::Text(chunk) => Input::Text(chunk),
+            Source::Tokens(tokens, input) => input(tokens),
+        }
+    }
+}
+
 type Tokens = CallerTokens<'static, nerlet_cell>;
 
 const _: () = assert!(size_of::<nerlet_tagger>() + align_of::<nerlet_tagger>() <= HANDLE_BYTES);
@@ -220,10 +230,7 @@ pub unsafe extern "C" fn nerlet_next(
             return Err(NERLET_ERR_ARGUMENT);
         }
         for place in room {
-            let input = match &mut handle.source {
-                Source::Text(chunk) => Input::Text(chunk),
-                Source::Tokens(tokens, input) => input(tokens),
-            };
+            let input = handle.source.input();
             let Some(entity) = handle.tagger.next_entity(input) else { break };
             place.write(entity.into());
             *count += 1;

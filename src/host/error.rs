@@ -64,6 +64,12 @@ impl From<crate::ModelError> for Error {
     }
 }
 
+impl From<crate::LatticeError> for Error {
+    fn from(error: crate::LatticeError) -> Self {
+        Self::new(error)
+    }
+}
+
 impl From<crate::TagError> for Error {
     fn from(error: crate::TagError) -> Self {
         Self::new(error)

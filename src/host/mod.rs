@@ -21,6 +21,7 @@ mod files;
 pub(crate) mod freeze;
 #[cfg(test)]
 pub(crate) mod handmade;
+pub mod interop;
 mod knowledge;
 mod labels;
 pub(crate) mod language;

@@ -15,11 +15,12 @@ mod tests;
 use core::ops::Range;
 
 pub use entity::{Entity, MAX_ENTITY_TOKENS};
-pub(crate) use input::{CallerTokens, Input};
+pub use input::CallerTokens;
+pub(crate) use input::Input;
 #[cfg(feature = "probabilities")]
 pub use lattice::{Lattice, LatticeError, Limits, Span};
 use pipeline::Pipeline;
-pub(crate) use stream::Chunk;
+pub use stream::Chunk;
 
 use crate::Model;
 use crate::crf::{Label, Role, Tap};

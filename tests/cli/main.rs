@@ -1,11 +1,13 @@
 //! The `nerlet` command, as a user runs it.
 
 mod corpus;
+mod crfpp;
 mod cv;
 mod eval;
 mod formats;
 mod inspect;
 mod lexicons;
+mod probabilities;
 #[path = "../support/mod.rs"]
 mod support;
 mod tag;

@@ -60,7 +60,12 @@ fn summarise(built: &Built, output: &Path, seconds: f64) -> Result<()> {
             dev.unpruned_f1, dev.unpruned_bytes, dev.f1
         ));
     }
-    let workspace = Tagger::workspace_size(&model, Options::default());
-    say(&format!("wrote {}: {bytes} bytes, needing a workspace of {workspace}", output.display()));
+    report_written(&model, output);
     Ok(())
+}
+
+pub fn report_written(model: &Model, output: &Path) {
+    let (bytes, workspace) =
+        (model.as_bytes().len(), Tagger::workspace_size(model, Options::default()));
+    say(&format!("wrote {}: {bytes} bytes, needing a workspace of {workspace}", output.display()));
 }

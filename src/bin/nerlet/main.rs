@@ -7,6 +7,7 @@ mod corpus_options;
 mod cv;
 mod eval;
 mod grid;
+mod import;
 mod inspect;
 mod models;
 mod progress;
@@ -30,6 +31,7 @@ enum Command {
     Eval(eval::Eval),
     Cv(cv::Cv),
     Inspect(inspect::Inspect),
+    Import(import::Import),
     #[command(subcommand)]
     Corpus(corpus::Command),
 }
@@ -47,6 +49,7 @@ fn main() -> ExitCode {
         Command::Eval(command) => command.run(),
         Command::Cv(command) => command.run(),
         Command::Inspect(command) => command.run(),
+        Command::Import(command) => command.run(),
         Command::Corpus(command) => command.run(),
     };
     match outcome {

@@ -31,6 +31,12 @@ impl<'m> Speller<'m> {
         Self { model, scheme, names: names.collect(), as_decoded: model.text.raw_bytes() }
     }
 
+    /// Whether the model takes files as CRF++ does: every line that fits is a token, and every
+    /// column counts.
+    pub fn is_literal(&self) -> bool {
+        self.as_decoded
+    }
+
     /// The labels of `tokens` tokens, whose columns are `cells`.
     ///
     /// # Errors

@@ -19,7 +19,7 @@ use self::examples::Examples;
 use self::features::Dictionary;
 use self::problem::{Problem, Thresholds};
 use self::schedule::Schedule;
-use super::corpus::{Corpus, Scheme};
+use super::corpus::{Corpus, Scheme, Source};
 use super::freeze::text::TextSettings;
 use super::freeze::{Blueprint, Goal, MAX_MODEL_BYTES};
 use super::knowledge::Knowledge;
@@ -49,8 +49,14 @@ pub fn build(recipe: &Recipe, listener: Listener) -> Result<Built> {
     if recipe.corpus.is_empty() {
         return Err(Error::new("the recipe names no corpus"));
     }
-    let corpus = Corpus::read(&recipe.corpus)?;
-    let dev = (!recipe.dev.is_empty()).then(|| Corpus::read(&recipe.dev)).transpose()?;
+    let read = |sources: &[Source]| {
+        // CRF++'s templates count columns from the first, even if that only numbers the tokens.
+        let first = recipe.crfpp.then_some(0);
+        let as_read = |s: &Source| Source { token_column: s.token_column.or(first), ..s.clone() };
+        Corpus::read(&Vec::from_iter(sources.iter().map(as_read)))
+    };
+    let corpus = read(&recipe.corpus)?;
+    let dev = (!recipe.dev.is_empty()).then(|| read(&recipe.dev)).transpose()?;
     let warnings = std::iter::once(&corpus).chain(&dev).flat_map(Corpus::warnings);
     warnings.for_each(|warning| listener(Event::Warning(warning)));
     in_thread_pool(recipe, || train(recipe, &corpus, dev.as_ref(), listener))

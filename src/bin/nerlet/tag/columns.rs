@@ -3,6 +3,7 @@
 use nerlet::host::Error;
 use nerlet::host::corpus::table::{Line, Table};
 use nerlet::host::eval::Speller;
+use nerlet::host::interop::{CrfTest, Detail};
 use nerlet::{Model, Tagger};
 
 use crate::blocks::{Block, Lines, Work};
@@ -10,6 +11,8 @@ use crate::blocks::{Block, Lines, Work};
 #[derive(Clone)]
 pub struct Columns<'a> {
     speller: Speller<'a>,
+    /// Writes the sentences, if more than their best labels is wanted.
+    detailed: Option<CrfTest<'a>>,
     lines: Lines,
     /// The lines of a sentence that has not ended yet, and the number of the first.
     open: String,
@@ -18,9 +21,10 @@ pub struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    pub fn new(model: &'a Model<'a>) -> Self {
+    pub fn new(model: &'a Model<'a>, detail: Detail) -> Self {
         Self {
             speller: Speller::new(model),
+            detailed: (detail != Detail::default()).then(|| CrfTest::new(model, detail)),
             lines: Lines::default(),
             open: String::new(),
             open_line: 0,
@@ -60,37 +64,51 @@ impl Work for Columns<'_> {
             last_sentence_end(&self.open.as_bytes()[searched..]).map(|end| searched + end);
         let whole =
             &self.open[..if block.ends_run { self.open.len() } else { last_end.unwrap_or(0) }];
+        let is_literal = self.speller.is_literal();
         if self.table.is_none() && !whole.trim().is_empty() {
             self.table = Some(Table::new(whole));
         }
+        let (width, word) = match &self.table {
+            Some(table) => (table.width, usize::from(table.numbered && !is_literal)),
+            None => (1, 0),
+        };
 
         let (mut rows, mut cells, mut row) = (Vec::new(), Vec::new(), Vec::new());
         for line in whole.lines().map(Some).chain([None]) {
-            let kind = match (&mut self.table, line) {
-                (Some(table), Some(line)) => table.read(self.open_line, line, &mut row)?,
-                (Some(table), None) => table.read(self.open_line, "", &mut row)?,
-                (None, _) => Line::Blank,
+            let text = line.unwrap_or_default().trim_ascii_end();
+            let kind = match &mut self.table {
+                Some(table) => table.read(self.open_line, line.unwrap_or_default(), &mut row)?,
+                None => Line::Blank,
             };
-            if let (Line::Row, Some(line), Some(table)) = (&kind, line, &self.table) {
-                rows.push(line.trim_ascii_end());
-                cells.extend(&row[usize::from(table.numbered)..]);
+            if kind == Line::Row || (is_literal && kind != Line::Blank && row.len() == width) {
+                rows.push(text);
+                cells.extend(&row[if self.detailed.is_some() { 0 } else { word }..]);
             } else {
-                let labels = self.speller.label(tagger, &cells, rows.len());
-                let labels =
-                    labels.map_err(|cause| Error::at(self.open_line - rows.len(), cause))?;
-                for (row, label) in rows.drain(..).zip(labels) {
-                    [row, "\t", label, "\n"]
-                        .iter()
-                        .for_each(|part| output.extend_from_slice(part.as_bytes()));
+                let first_line = self.open_line - rows.len();
+                if let Some(detailed) = self.detailed.as_mut().filter(|_| !rows.is_empty()) {
+                    let rows = Vec::from_iter(cells.chunks(width));
+                    output.extend(detailed.label(tagger, &rows, word, first_line)?.bytes());
+                } else {
+                    let labels = self.speller.label(tagger, &cells, rows.len());
+                    let labels = labels.map_err(|cause| Error::at(first_line, cause))?;
+                    for (row, label) in rows.iter().zip(labels) {
+                        append(output, [row, "\t", label, "\n"]);
+                    }
                 }
+                rows.clear();
                 cells.clear();
-                output.extend(
-                    line.iter().flat_map(|line| line.trim_ascii_end().bytes().chain(*b"\n")),
-                );
+                // A sentence in detail brings its own blank lines.
+                if line.is_some() && (kind != Line::Blank || self.detailed.is_none()) {
+                    append(output, [text, "\n"]);
+                }
             }
             self.open_line += usize::from(line.is_some());
         }
         self.open.drain(..whole.len());
         Ok(())
     }
+}
+
+fn append<const N: usize>(output: &mut Vec<u8>, parts: [&str; N]) {
+    parts.iter().for_each(|part| output.extend_from_slice(part.as_bytes()));
 }

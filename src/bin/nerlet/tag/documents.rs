@@ -5,6 +5,7 @@ use nerlet::Tagger;
 use nerlet::host::Error;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::confidence::Weigher;
 use super::style::{Record, write_json_line};
 use crate::blocks::{Block, Lines, Work};
 
@@ -25,12 +26,13 @@ pub fn read_document<'a>(line: &'a str, field: &str) -> Result<(Document<'a>, St
 pub struct Documents<'a> {
     field: &'a str,
     labels: &'a [&'a str],
+    weigher: Weigher<'a>,
     lines: Lines,
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(field: &'a str, labels: &'a [&'a str]) -> Self {
-        Self { field, labels, lines: Lines::default() }
+    pub fn new(field: &'a str, labels: &'a [&'a str], weigher: Weigher<'a>) -> Self {
+        Self { field, labels, weigher, lines: Lines::default() }
     }
 }
 
@@ -51,10 +53,12 @@ impl Work for Documents<'_> {
         {
             let (mut document, text) =
                 read_document(line, self.field).map_err(|cause| Error::at(number, cause))?;
-            let records = tagger
-                .tag(&text)?
-                .map(|e| Record::new(e, self.labels, &text.as_bytes()[e.range()]));
-            let entities = to_raw_value(&Vec::from_iter(records)).map_err(Error::new)?;
+            let mut records = Vec::new();
+            self.weigher.weigh(tagger.tag(&text)?, |entity, confidence| {
+                let found = &text.as_bytes()[entity.range()];
+                records.push(Record::new(entity, confidence, self.labels, found));
+            })?;
+            let entities = to_raw_value(&records).map_err(Error::new)?;
             document.insert("entities".into(), &entities);
             write_json_line(&document, output);
         }

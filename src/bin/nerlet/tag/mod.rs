@@ -1,6 +1,7 @@
 //! `nerlet tag`.
 
 mod columns;
+mod confidence;
 mod documents;
 mod style;
 mod text;
@@ -9,7 +10,9 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, ensure};
 use nerlet::host::eval::type_names;
+use nerlet::host::interop::Detail;
 
+use self::confidence::{ConfidenceOptions, Weigher};
 use self::style::{Format, Style};
 use crate::blocks::InputOptions;
 use crate::models::{ModelFile, ModelOption};
@@ -31,12 +34,18 @@ pub struct Tag {
     field: Option<String>,
     #[command(flatten)]
     input: InputOptions,
+    #[command(flatten)]
+    confidence: ConfidenceOptions,
+    #[command(flatten)]
+    detail: Detail,
 }
 
 const EXAMPLES: &str = "Examples:
   echo 'Ada Lovelace was born in London.' | nerlet tag -m en
   nerlet tag -m names.nerlet --format html report.txt > report.html
   nerlet tag -m names.nerlet --columns test.conll
+  nerlet tag -m names.nerlet --columns -v1 -n 3 test.conll
+  nerlet tag -m en --confidence --min-confidence 0.9 report.txt
   nerlet tag -m en --field body articles.jsonl";
 
 impl Tag {
@@ -45,24 +54,30 @@ impl Tag {
         let (model, options) = (file.open()?, self.input.tagging());
         let labels = type_names(&model);
         if self.columns {
-            return self.input.run(&model, options, |_| columns::Columns::new(&model));
+            return self.input.run(&model, options, |_| columns::Columns::new(&model, self.detail));
         }
         let needed = model.columns();
         ensure!(
             needed == 1,
             "this model reads {needed} columns for each token, so it needs --columns"
         );
+        let weigher = || Weigher::new(&model, self.confidence);
         if let Some(field) = &self.field {
-            return self.input.run(&model, options, |_| documents::Documents::new(field, &labels));
+            return self
+                .input
+                .run(&model, options, |_| documents::Documents::new(field, &labels, weigher()));
         }
 
         let terminal = io::stdout().is_terminal();
-        let format = self.format.unwrap_or(if terminal { Format::Pretty } else { Format::Jsonl });
+        let needs_json = self.confidence.confidence;
+        let usual = if terminal && !needs_json { Format::Pretty } else { Format::Jsonl };
+        let format = self.format.unwrap_or(usual);
+        ensure!(format == Format::Jsonl || !needs_json, "only --format jsonl shows --confidence");
         let (header, footer) = format.frame();
         io::stdout().write_all(header.as_bytes())?;
         self.input.run(&model, options, |path| {
             let file = (self.input.files.len() > 1).then(|| path.display().to_string());
-            text::Text::new(&model, options, Style::new(format, &labels, file, terminal))
+            text::Text::new(&model, options, Style::new(format, &labels, file, terminal), weigher())
         })?;
         Ok(io::stdout().write_all(footer.as_bytes())?)
     }

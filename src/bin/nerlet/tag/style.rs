@@ -6,6 +6,7 @@ use anstyle::AnsiColor;
 use nerlet::Entity;
 use serde::Serialize;
 
+use super::confidence::Confidence;
 use crate::terminal::harmless;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -37,6 +38,8 @@ pub struct Record<'a> {
     end: u64,
     label: &'a str,
     text: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Confidence::is_hidden")]
+    confidence: Confidence,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     forced: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,13 +47,14 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn new(entity: Entity, labels: &[&'a str], text: &'a [u8]) -> Self {
+    pub fn new(entity: Entity, confidence: Confidence, labels: &[&'a str], text: &'a [u8]) -> Self {
         let Entity { start, end, label, forced, .. } = entity;
         Self {
             start,
             end,
             label: labels[usize::from(label)],
             text: String::from_utf8_lossy(text),
+            confidence,
             forced,
             file: None,
         }
@@ -119,10 +123,18 @@ impl<'a> Style<'a> {
         }
     }
 
-    pub fn entity(&self, entity: Entity, text: &[u8], output: &mut Vec<u8>) {
+    pub fn entity(
+        &self,
+        entity: Entity,
+        confidence: Confidence,
+        text: &[u8],
+        output: &mut Vec<u8>,
+    ) {
         if self.format == Format::Jsonl {
-            let record =
-                Record { file: self.file.as_deref(), ..Record::new(entity, self.labels, text) };
+            let record = Record {
+                file: self.file.as_deref(),
+                ..Record::new(entity, confidence, self.labels, text)
+            };
             return write_json_line(&record, output);
         }
         let (before, after) = &self.marks[usize::from(entity.label)];

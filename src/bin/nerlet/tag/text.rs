@@ -3,6 +3,7 @@
 use nerlet::host::Error;
 use nerlet::{Entity, Model, Options, Tagger};
 
+use super::confidence::Weigher;
 use super::style::Style;
 use crate::blocks::{Block, Work};
 
@@ -11,6 +12,7 @@ pub struct Text<'a> {
     model: &'a Model<'a>,
     options: Options,
     style: Style<'a>,
+    weigher: Weigher<'a>,
     /// The input offset at which the current run starts, once it has.
     run_start: Option<u64>,
     /// Text that is not yet written, and its offset in the run.
@@ -19,8 +21,13 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(model: &'a Model<'a>, options: Options, style: Style<'a>) -> Self {
-        Self { model, options, style, run_start: None, held: Vec::new(), held_at: 0 }
+    pub fn new(
+        model: &'a Model<'a>,
+        options: Options,
+        style: Style<'a>,
+        weigher: Weigher<'a>,
+    ) -> Self {
+        Self { model, options, style, weigher, run_start: None, held: Vec::new(), held_at: 0 }
     }
 }
 
@@ -39,18 +46,18 @@ impl Work for Text<'_> {
         self.held.extend_from_slice(&block.text);
         let place = |offset: u64| (offset - self.held_at) as usize;
         let mut written = 0;
-        let mut write = |mut entity: Entity| {
+        let mut write = |mut entity: Entity, confidence| {
             let (start, end) = (place(entity.start), place(entity.end));
             (entity.start, entity.end) = (run_start + entity.start, run_start + entity.end);
             self.style.plain(&self.held[written..start], output);
-            self.style.entity(entity, &self.held[start..end], output);
+            self.style.entity(entity, confidence, &self.held[start..end], output);
             written = end;
         };
-        tagger.feed(&block.text)?.for_each(&mut write);
+        self.weigher.weigh(tagger.feed(&block.text)?, &mut write)?;
         if block.ends_run {
-            tagger.finish()?.for_each(write);
+            self.weigher.weigh(tagger.finish()?, write)?;
         }
-        let settled = place(tagger.settled());
+        let settled = place(self.weigher.settled(tagger)?);
         self.style.plain(&self.held[written..settled], output);
         self.held.drain(..settled);
         self.held_at += settled as u64;

@@ -96,7 +96,7 @@ impl<'w, S: Score> Cache<'w, S> {
             .spare()
             .checked_sub((draft_cells + padding) * size_of::<S>() + 2 * CACHE_LINE)?;
         let count = (room / (2 * (NAME_BYTES + entry_cells * size_of::<S>()) + 1)).min(MAX_SETS);
-        if count < MIN_SETS {
+        if count < MIN_SETS || !cfg!(feature = "word-cache") {
             return None;
         }
         let marks = carver.take(count);

@@ -7,7 +7,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::kernel::Kernel;
 use super::score::{Number, Score};
-use super::{Crf, View};
+use super::{Crf, MAX_BATCH, View};
 use crate::wire::table::Table;
 use crate::wire::{Key, U16};
 
@@ -60,90 +60,106 @@ impl Family {
         usize::from(self.row_count) * labels * size_of::<S::Weight>()
     }
 
-    /// [`Family::add`] for the keys of consecutive places, the first of which is row 0 of `sums`.
+    /// Adds the weights of `key`, if it has any, to this family's rows of `sums`.
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
+    pub fn add_one<S: Score, K: Kernel<S>>(
+        &self,
+        kernel: K,
+        crf: &Crf,
+        key: Key,
+        sums: &mut [impl Number],
+    ) -> Option<()> {
+        match self.table.probe(crf.heap, key)? {
+            (slot, true) => self.add_slot(kernel, crf, self.row_count.into(), slot, sums),
+            _ => Some(()),
+        }
+    }
+
+    /// [`Family::add_one`] for the keys of consecutive places, the first of which is row 0.
     #[inline(always)]
     pub fn add_run<S: Score, K: Kernel<S>>(
         &self,
         kernel: K,
         crf: &Crf,
         keys: &[Key],
-        found: &mut [[u32; 2]],
         sums: &mut [S],
     ) -> Option<()> {
         let (grid, table) = (kernel.refine(crf.grid), self.table);
-        if !(K::VECTOR && table.is_inline() && size_of::<S::Weight>() == 1) {
+        if !table.is_inline() || size_of::<S::Weight>() > 1 {
             let uses =
                 keys.iter().enumerate().map(|(place, &key)| (key, (place * grid.stride) as u32));
-            return self.add(kernel, crf, uses, found, sums);
+            return self.add_many::<S, K, MAX_BATCH>(kernel, crf, uses, sums);
         }
-        let found = found.get_mut(..keys.len())?;
-        for ([start, _], &key) in found.iter_mut().zip(keys) {
+        let starts = &mut [0; MAX_BATCH];
+        for (start, &key) in starts.iter_mut().zip(keys) {
             *start = table.inline_value(crf.heap, key)? as u32;
         }
         let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
-        kernel.add_run(grid, self.row_count.into(), sums, as_weights::<S>(crf.heap), found)
+        kernel.add_run(
+            grid,
+            self.row_count.into(),
+            sums,
+            as_weights::<S>(crf.heap),
+            starts.get(..keys.len())?,
+        )
     }
 
-    /// Adds the weights of each key to this family's rows of `sums`, counted from the cell that
-    /// comes with the key. `found` is scratch, with room for each.
+    /// [`Family::add_one`] for at most `N` keys, each with the cell of `sums` that is its row 0.
+    /// No branch depends on what a lookup finds, so they all wait for memory together.
     #[inline(always)]
-    pub fn add<S: Score, K: Kernel<S>>(
+    pub fn add_many<S: Score, K: Kernel<S>, const N: usize>(
         &self,
         kernel: K,
         crf: &Crf,
         uses: impl Iterator<Item = (Key, u32)> + Clone,
-        found: &mut [[u32; 2]],
-        sums: &mut [impl Number],
+        sums: &mut [S],
     ) -> Option<()> {
-        let (grid, heap, table) = (kernel.refine(crf.grid), crf.heap, self.table);
-        let (rows, dense_bytes) = (self.row_count.into(), self.dense_bytes::<S>(grid.labels));
-        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
-        if K::VECTOR && table.is_inline() {
-            // Adding zeros takes a vector less time than a mispredicted branch.
-            return kernel.unroll(
-                rows,
-                #[inline(always)]
-                |rows| {
-                    for (key, start) in uses.clone() {
-                        let value = heap.get(table.inline_value(heap, key)?..)?;
-                        kernel.add(
-                            grid,
-                            rows,
-                            sums.get_mut(start as usize..)?,
-                            as_weights::<S>(value),
-                        )?;
-                    }
-                    Some(())
-                },
-            );
+        let (grid, heap, table, rows) =
+            (kernel.refine(crf.grid), crf.heap, self.table, self.row_count.into());
+        if table.is_inline() {
+            let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
+            return unrolled!(kernel, rows, {
+                for (key, start) in uses.clone() {
+                    let value = as_weights::<S>(heap.get(table.inline_value(heap, key)?..)?);
+                    kernel.add(grid, rows, sums.get_mut(start as usize..)?, value)?;
+                }
+                Some(())
+            });
         }
-        // With no branch on what is found, all the lookups wait for memory together.
-        let mut count = 0;
+        let (mut found, mut count) = ([[0; 2]; N], 0);
         for (key, start) in uses {
             let (slot, is_there) = table.probe(heap, key)?;
             *found.get_mut(count)? = [slot as u32, start];
             count += usize::from(is_there);
         }
-        kernel.unroll(
-            rows,
-            #[inline(always)]
-            |rows| {
-                for &[slot, start] in found.get(..count)? {
-                    let (slot, sums) = (slot as usize, sums.get_mut(start as usize..)?);
-                    let value = if table.is_inline() {
-                        slot..slot + dense_bytes
-                    } else {
-                        table.value_range(heap, slot)?
-                    };
-                    if value.end.wrapping_sub(value.start) == dense_bytes {
-                        kernel.add(grid, rows, sums, as_weights::<S>(heap.get(value.start..)?))?;
-                    } else {
-                        scatter::<S>(sums, heap.get(value)?)?;
-                    }
-                }
-                Some(())
-            },
-        )
+        unrolled!(kernel, rows, {
+            for &[slot, start] in found.get(..count)? {
+                self.add_slot(kernel, crf, rows, slot as usize, sums.get_mut(start as usize..)?)?;
+            }
+            Some(())
+        })
+    }
+
+    #[inline(always)]
+    fn add_slot<S: Score, K: Kernel<S>>(
+        &self,
+        kernel: K,
+        crf: &Crf,
+        rows: usize,
+        slot: usize,
+        sums: &mut [impl Number],
+    ) -> Option<()> {
+        let (grid, heap, mut dense_at) = (kernel.refine(crf.grid), crf.heap, slot);
+        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
+        if !self.table.is_inline() {
+            let value = self.table.value_range(heap, slot)?;
+            if value.end.wrapping_sub(value.start) != self.dense_bytes::<S>(grid.labels) {
+                return scatter::<S>(sums, heap.get(value)?);
+            }
+            dense_at = value.start;
+        }
+        kernel.add(grid, rows, sums, as_weights::<S>(heap.get(dense_at..)?))
     }
 }
 

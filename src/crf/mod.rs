@@ -10,6 +10,17 @@ macro_rules! apart {
     };
 }
 
+/// Evaluates `$work`, with `$rows` a constant if it can be. See [`kernel::Kernel::unroll`].
+macro_rules! unrolled {
+    ($kernel:expr, $rows:ident, $work:expr) => {
+        $kernel.unroll(
+            $rows,
+            #[inline(always)]
+            |$rows| $work,
+        )
+    };
+}
+
 mod cache;
 pub(crate) mod family;
 pub(crate) mod kernel;

@@ -71,3 +71,16 @@ impl Score for i32 {
     const LIMIT: i32 = 1 << 26;
     const UNREACHED: i32 = -(1 << 30);
 }
+
+/// Copies whole rows. Either side may be in the model's byte order.
+#[cfg_attr(vectors, inline(always))]
+pub(crate) fn copy_scores<T: Number, F: Number>(to: &mut [T], from: &[F]) {
+    // As many as can be copied without a call to memcpy.
+    const AT_ONCE: usize = if cfg!(vectors) { LANES } else { 2 };
+    for (to, from) in to.as_chunks_mut::<AT_ONCE>().0.iter_mut().zip(from.as_chunks::<AT_ONCE>().0)
+    {
+        for (to, from) in to.iter_mut().zip(*from) {
+            *to = T::wrap(from.get());
+        }
+    }
+}

@@ -11,7 +11,7 @@ use zerocopy::{FromBytes, IntoBytes};
 use super::cache::{CACHE_LINE, Cache};
 use super::family::Family;
 use super::kernel::Kernel;
-use super::score::{LANES, Number, Score};
+use super::score::{Score, copy_scores};
 use super::section::Row;
 use super::{Crf, Words, words};
 use crate::text::Settings;
@@ -23,11 +23,9 @@ pub(crate) const MAX_BATCH: usize = 64;
 
 pub(crate) struct Scorer<'w, S: Score> {
     rows: &'w mut [S],
-    /// For each remembered view, the keys of `history` earlier places and then of the batch. After
-    /// them is room for one family's keys.
+    /// For each remembered view, the keys of `history` earlier places, of the batch, and of the
+    /// `ahead` places after a sentence.
     keys: &'w mut [Key],
-    /// Two numbers for each place of a batch.
-    scratch: &'w mut [[u32; 2]],
     /// The transitions into one token, for a model in which they depend on the input.
     transitions: &'w mut [S::Stored],
     cache: Option<Cache<'w, S>>,
@@ -36,8 +34,8 @@ pub(crate) struct Scorer<'w, S: Score> {
     /// Places that are taken, and that have had their context added.
     filled: u8,
     completed: u8,
-    /// How many of the latest lie after the end of the sentence.
-    outside: u8,
+    /// The `ahead` places after the sentence have been added too.
+    ended: bool,
 }
 
 impl<'w, S: Score> Scorer<'w, S> {
@@ -45,13 +43,18 @@ impl<'w, S: Score> Scorer<'w, S> {
     pub fn new(crf: &Crf, batch: usize, carver: &mut Carver<'w>) -> Self {
         let pair_rows = if crf.pair_families.is_empty() { 0 } else { crf.grid.labels };
         let transitions = carver.take(pair_rows * crf.grid.stride);
-        let keys = carver.take((usize::from(crf.header.history) + batch) * crf.views.len() + batch);
-        let (scratch, cells) = (carver.take(batch), (crf.span() - 1 + batch) * crf.grid.stride);
+        let keys = carver.take(key_stride(crf, batch) * crf.views.len());
+        // What places after a sentence add can land beyond the rows that tokens touch.
+        let ends = crf
+            .context_families
+            .iter()
+            .map(|f| usize::from(f.reach) + usize::from(f.first_row) + usize::from(f.row_count));
+        let cells = (ends.fold(crf.span(), usize::max) - 1 + batch) * crf.grid.stride;
         if carver.spare() >= cells * size_of::<S>() + CACHE_LINE {
             carver.align(CACHE_LINE);
         }
         let (rows, cache, batch) = (carver.take(cells), Cache::new(crf, carver), batch as u8);
-        Self { rows, keys, scratch, transitions, cache, batch, filled: 0, completed: 0, outside: 0 }
+        Self { rows, keys, transitions, cache, batch, filled: 0, completed: 0, ended: false }
     }
 
     /// Free places in the batch.
@@ -63,7 +66,7 @@ impl<'w, S: Score> Scorer<'w, S> {
     /// The distance from one view's keys to the next one's.
     #[inline(always)]
     fn key_stride(&self, crf: &Crf) -> usize {
-        usize::from(crf.header.history) + usize::from(self.batch)
+        key_stride(crf, self.batch.into())
     }
 
     /// Gives place `at`, counted from the first that is remembered, one key for all its views.
@@ -76,11 +79,11 @@ impl<'w, S: Score> Scorer<'w, S> {
     /// Gets ready for a new sentence. Its first `ahead` rows will belong to no token.
     #[inline(always)]
     pub fn start(&mut self, crf: &Crf) -> Option<()> {
-        (self.filled, self.completed, self.outside) = (0, 0, 0);
+        (self.filled, self.completed, self.ended) = (0, 0, false);
         let (header, stride) = (&crf.header, crf.grid.stride);
         let first =
             self.rows.get_mut(usize::from(header.ahead) * stride..(crf.span() - 1) * stride)?;
-        copy_rows(first, crf.rows::<S>(crf.grid, Row::Edges));
+        copy_scores(first, crf.rows::<S>(crf.grid, Row::Edges));
         for at in 0..header.history {
             self.set_keys(crf, at.into(), Key::outside(i32::from(at) - i32::from(header.history)))?;
         }
@@ -100,21 +103,15 @@ impl<'w, S: Score> Scorer<'w, S> {
             (kernel.refine(crf.grid), usize::from(self.filled), self.key_stride(crf));
         let rows = self.rows.get_mut(first * grid.stride..)?;
         let bias = grid.row(crf.rows::<S>(grid, Row::Bias), 0)?;
-        let fresh = rows
-            .get_mut((crf.span() - 1) * grid.stride..)?
-            .get_mut(..words.tokens.len() * grid.stride)?;
-        for mut at in (0..grid.stride).step_by(LANES) {
-            let bias = bias.get(at..)?.first_chunk::<LANES>()?.map(|score| S::wrap(score.get()));
-            while let Some(cells) = fresh.get_mut(at..).and_then(<[S]>::first_chunk_mut) {
-                (*cells, at) = (bias, at + grid.stride);
-            }
+        let mut fresh = rows.get_mut((crf.span() - 1) * grid.stride..)?;
+        for _ in words.tokens {
+            copy_scores(fresh.split_off_mut(..grid.stride)?, bias);
         }
         let keys = self.keys.get_mut(usize::from(crf.header.history) + first..).unwrap_or_default();
         self.filled += words.tokens.len() as u8;
         words::Job { crf, settings, words, rows, keys, key_stride }.run(
             kernel,
             self.cache.as_mut(),
-            self.scratch,
             word,
         )
     }
@@ -135,21 +132,25 @@ impl<'w, S: Score> Scorer<'w, S> {
         Some(())
     }
 
-    /// Fills the batch with places after the sentence's end. Says whether all `ahead` are in.
+    /// Adds the `ahead` places after the sentence's end, which complete its last tokens.
     #[inline(always)]
-    pub fn add_outside<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf) -> Option<bool> {
-        let (grid, header) = (kernel.refine(crf.grid), &crf.header);
-        let count = (header.ahead - self.outside).min(self.room() as u8);
-        let edge = usize::from(header.behind) + usize::from(self.outside);
-        let edges = crf.rows::<S>(grid, Row::Edges).get(edge * grid.stride..)?;
-        let rows = self.rows.get_mut(usize::from(self.filled) * grid.stride..)?;
-        kernel.add(grid.padded(), count.into(), rows, edges)?;
-        for _ in 0..count {
-            let at = usize::from(header.history) + usize::from(self.filled);
-            (self.filled, self.outside) = (self.filled + 1, self.outside + 1);
-            self.set_keys(crf, at, Key::outside(self.outside.into()))?;
+    pub fn add_outside<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf) -> Option<()> {
+        let (grid, header, first) =
+            (kernel.refine(crf.grid), &crf.header, usize::from(self.filled));
+        let edges =
+            crf.rows::<S>(grid, Row::Edges).get(usize::from(header.behind) * grid.stride..)?;
+        kernel.add(
+            grid.padded(),
+            header.ahead.into(),
+            self.rows.get_mut(first * grid.stride..)?,
+            edges,
+        )?;
+        for before in 0..header.ahead {
+            let at = usize::from(header.history) + first + usize::from(before);
+            self.set_keys(crf, at, Key::outside(i32::from(before) + 1))?;
         }
-        Some(self.outside == header.ahead)
+        self.ended = true;
+        Some(())
     }
 
     /// Adds what the new places score together with those before them, and returns their numbers.
@@ -157,15 +158,35 @@ impl<'w, S: Score> Scorer<'w, S> {
     pub fn complete<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf) -> Option<Range<usize>> {
         let (grid, stride) = (kernel.refine(crf.grid), self.key_stride(crf));
         let (first, filled) = (usize::from(self.completed), usize::from(self.filled));
+        let outside = if self.ended { crf.header.ahead } else { 0 };
         for family in crf.context_families {
             // What reads only places outside the sentence is in the edge rows already.
-            let end = filled.saturating_sub(self.outside.saturating_sub(family.reach).into());
-            let keys = combine(self.keys, stride, crf, family, first..end.max(first))?;
-            let rows = self.rows.get_mut(first * grid.stride..)?;
-            apart!(kernel, family.add_run(kernel, crf, keys, self.scratch, rows))?;
+            let mut places = first..filled + usize::from(outside.min(family.reach));
+            while !places.is_empty() {
+                let (start, rows) =
+                    (places.start, self.rows.get_mut(places.start * grid.stride..)?);
+                places.start += if K::VECTOR {
+                    let (mut keys, count) =
+                        ([Key::default(); MAX_BATCH], places.len().min(MAX_BATCH));
+                    let keys = keys.get_mut(..count)?;
+                    apart!(kernel, {
+                        combine(self.keys, stride, crf, family, start, keys)?;
+                        family.add_run(kernel, crf, keys, rows)
+                    })?;
+                    count
+                } else {
+                    family.add_one(
+                        kernel,
+                        crf,
+                        key_at(self.keys, stride, crf, family, start)?,
+                        rows,
+                    )?;
+                    1
+                };
+            }
         }
         self.completed = self.filled;
-        Some(first..filled)
+        Some(first..filled + usize::from(outside))
     }
 
     /// Some complete rows, and the transitions into the first of their tokens.
@@ -179,73 +200,65 @@ impl<'w, S: Score> Scorer<'w, S> {
         let (grid, stride) = (kernel.refine(crf.grid), self.key_stride(crf));
         let mut transitions = crf.transitions::<S>();
         if !crf.pair_families.is_empty() {
-            copy_rows(self.transitions, transitions);
+            copy_scores(self.transitions, transitions);
             for family in crf.pair_families {
-                let key = combine(self.keys, stride, crf, family, rows.start..rows.start + 1)?;
-                family.add(
-                    kernel,
-                    crf,
-                    key.iter().map(|&key| (key, 0)),
-                    self.scratch,
-                    self.transitions,
-                )?;
+                let key = key_at(self.keys, stride, crf, family, rows.start)?;
+                family.add_one(kernel, crf, key, self.transitions)?;
             }
             transitions = self.transitions;
         }
         Some((self.rows.get(rows.start * grid.stride..rows.end * grid.stride)?, transitions))
     }
 
-    /// Empties the batch if it is full, keeping what the next one adds to.
+    /// Empties the batch, which is full, keeping what the next one adds to.
     #[inline(always)]
     pub fn recycle(&mut self, crf: &Crf) -> Option<()> {
-        if self.room() > 0 {
-            return Some(());
-        }
+        // As wide as can be copied without a call to memmove.
+        type Piece = [u64; if cfg!(vectors) { 4 } else { 1 }];
         let (batch, stride) = (usize::from(self.batch), self.key_stride(crf));
-        let words = <[[u64; 4]]>::mut_from_bytes(self.rows.as_mut_bytes()).ok()?;
-        drop_front(
-            words,
-            batch * crf.grid.stride * size_of::<S>() / size_of::<[u64; 4]>(),
-            words.len(),
-        );
+        let pieces = <[Piece]>::mut_from_bytes(self.rows.as_mut_bytes()).ok()?;
+        let row = crf.grid.stride * size_of::<S>() / size_of::<Piece>();
+        drop_front(pieces, batch * row, (batch + crf.span() - 1) * row);
         for view in 0..crf.views.len() {
-            drop_front(self.keys.get_mut(view * stride..)?, batch, stride);
+            drop_front(
+                self.keys.get_mut(view * stride..)?,
+                batch,
+                batch + usize::from(crf.header.history),
+            );
         }
         (self.filled, self.completed) = (0, 0);
         Some(())
     }
 }
 
-/// The keys of `family` at `places`, which are written after the views' own in `keys`.
+fn key_stride(crf: &Crf, batch: usize) -> usize {
+    usize::from(crf.header.history) + batch + usize::from(crf.header.ahead)
+}
+
+/// Makes `keys`, which are zero, those of `family` at the places from `first` on.
 #[inline(always)]
-fn combine<'k>(
-    keys: &'k mut [Key],
+fn combine(
+    views: &[Key],
     stride: usize,
     crf: &Crf,
     family: &Family,
-    places: Range<usize>,
-) -> Option<&'k mut [Key]> {
-    let (views, room) = keys.split_at_mut_checked(crf.views.len() * stride)?;
-    let combined = room.get_mut(..places.len())?;
-    for (index, atom) in crf.atoms_of(family)?.iter().enumerate() {
+    first: usize,
+    keys: &mut [Key],
+) -> Option<()> {
+    let halves: &mut [u32] = zerocopy::transmute_mut!(keys);
+    for atom in crf.atoms_of(family)? {
         let back = usize::from(crf.header.history - atom.back);
-        let values = views.get(usize::from(atom.view) * stride + back + places.start..)?;
-        if index == 0 {
-            combined.copy_from_slice(values.get(..combined.len())?);
-            continue;
-        }
-        let halves: &mut [u32] = zerocopy::transmute_mut!(&mut *combined);
-        let values: &[u32] = zerocopy::transmute_ref!(values);
+        let values: &[u32] =
+            zerocopy::transmute_ref!(views.get(usize::from(atom.view) * stride + back + first..)?);
+        let values = values.get(..halves.len())?;
         for (half, &value) in halves.iter_mut().zip(values) {
             *half = Key::join(*half, value);
         }
     }
-    Some(combined)
+    Some(())
 }
 
-#[inline(always)]
-fn copy_rows<T: Number, F: Number>(to: &mut [T], from: &[F]) {
-    for (to, from) in to.as_chunks_mut::<LANES>().0.iter_mut().zip(from.as_chunks::<LANES>().0) {
-        *to = from.map(|score| T::wrap(score.get()));
-    }
+fn key_at(views: &[Key], stride: usize, crf: &Crf, family: &Family, place: usize) -> Option<Key> {
+    let mut key = Key::default();
+    combine(views, stride, crf, family, place, core::slice::from_mut(&mut key)).map(|()| key)
 }

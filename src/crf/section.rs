@@ -25,6 +25,8 @@ pub(crate) struct Header {
     pub open_labels: u8,
     /// The most tokens that may stay undecided.
     pub undecided_limit: u8,
+    /// The fewest tokens in a batch, which the smallest workspace has room for.
+    pub least_batch: u8,
     /// How many later tokens a token's scores depend on.
     pub ahead: u8,
     /// How many earlier ones.

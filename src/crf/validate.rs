@@ -1,9 +1,9 @@
 //! Checks a CRF section, so that its sums cannot overflow and every kernel gives one result.
 
-use super::Crf;
 use super::family::{Family, as_entries, as_weights};
 use super::score::{Number, Score};
 use super::section::{HEAP_PADDING, Row};
+use super::{Crf, MAX_BATCH};
 
 fn require(condition: bool) -> Option<()> {
     condition.then_some(())
@@ -20,6 +20,7 @@ fn check_layout<S: Score>(crf: &Crf) -> Option<()> {
     let header = &crf.header;
     require(usize::from(header.weight_bytes) == size_of::<S::Weight>())?;
     require(header.open_labels > 0 && header.undecided_limit >= 2)?;
+    require(header.least_batch.is_power_of_two() && usize::from(header.least_batch) <= MAX_BATCH)?;
     // Positive and finite.
     require((1..0x7f80_0000).contains(&header.scale.get()))?;
     require(crf.views.iter().is_sorted() && crf.views.iter().all(|view| view.is_valid()))?;

@@ -12,6 +12,8 @@ pub(crate) struct Viterbi<'w, S> {
     next_scores: &'w mut [S],
     /// The best of `scores`.
     top: i32,
+    /// No label that scores this much less than the best can be a contender.
+    spread: i32,
     /// For each undecided token and label, the label before it on that path.
     back: &'w mut [u8],
     /// Room for one list of labels.
@@ -27,6 +29,7 @@ impl<'w, S: Score> Viterbi<'w, S> {
             scores: carver.take(stride),
             next_scores: carver.take(stride),
             top: 0,
+            spread: spread::<S>(crf),
             back: carver.take(usize::from(crf.header.undecided_limit) * labels + LANES),
             list: carver.take(labels),
             undecided: 0,
@@ -63,7 +66,13 @@ impl<'w, S: Score> Viterbi<'w, S> {
             let (scores, open) = (self.scores.get(..grid.labels)?, crf.header.open_labels.into());
             // A sentence starts from one imaginary label, whose transitions are the start row.
             let (from, scores, transitions, labels, top) = match self.started {
-                true => (contenders(crf, scores, self.list), scores, transitions, open, top),
+                true => (
+                    contenders(crf, scores, top.saturating_sub(self.spread), self.list),
+                    scores,
+                    transitions,
+                    open,
+                    top,
+                ),
                 false => {
                     (&[0][..], &[S::wrap(0)][..], crf.rows::<S>(grid, Row::Start), grid.labels, 0)
                 }
@@ -72,10 +81,11 @@ impl<'w, S: Score> Viterbi<'w, S> {
                 Some((from, *scores.get(usize::from(from))?, grid.row(transitions, from.into())?))
             });
             let to = Arrival { labels, emissions, top, scores: self.next_scores, back };
-            self.top = kernel.relax(from, to)?;
+            self.top = apart!(kernel, kernel.relax(from, to))?;
             if self.started {
                 let to = Arrival { labels, emissions, top, scores: self.next_scores, back };
-                self.top = self.top.max(continue_entities(crf, scores, transitions, to)?);
+                self.top =
+                    self.top.max(apart!(kernel, continue_entities(crf, scores, transitions, to))?);
             }
             core::mem::swap(&mut self.scores, &mut self.next_scores);
             (self.undecided, self.started) = (self.undecided + 1, true);
@@ -193,26 +203,50 @@ impl<'w, S: Score> Viterbi<'w, S> {
     }
 }
 
-/// The labels that might be the best predecessor of some open label, in order.
-#[inline(always)]
-fn contenders<'l, S: Score>(crf: &Crf, scores: &[S], list: &'l mut [u8]) -> &'l [u8] {
+/// How far pair weights can move one transition against another.
+fn pair_slack<S: Score>(crf: &Crf) -> i32 {
+    2 * crf.pair_families.len() as i32 * S::MAX_WEIGHT
+}
+
+/// The most by which one transition into an open label can beat another.
+fn spread<S: Score>(crf: &Crf) -> i32 {
+    let ranges =
+        crf.rows::<S>(crf.grid, Row::Lowest).iter().zip(crf.rows::<S>(crf.grid, Row::Highest));
+    let widen = |(low, high): (i32, i32), (a, b): (&S::Stored, &S::Stored)| {
+        (low.min(a.get()), high.max(b.get()))
+    };
+    let (low, high) = ranges.take(crf.grid.labels).fold((0, 0), widen);
+    high - low + pair_slack::<S>(crf)
+}
+
+/// The labels that might be the best predecessor of some open label, in order. None scores less
+/// than `least`.
+#[inline(never)]
+fn contenders<'l, S: Score>(crf: &Crf, scores: &[S], least: i32, list: &'l mut [u8]) -> &'l [u8] {
     // Every open label gets at least floor = max over from of (score[from] + lowest[from]), so a
-    // label with score + highest < floor wins nowhere. Pair weights can move either side.
-    let lowest = crf.rows::<S>(crf.grid, Row::Lowest);
-    let highest = crf.rows::<S>(crf.grid, Row::Highest);
-    let sums = scores.iter().zip(lowest).map(|(score, weight)| score.get() + weight.get());
-    let floor = sums.fold(2 * S::UNREACHED + S::LIMIT, i32::max);
-    let floor = floor - 2 * crf.pair_families.len() as i32 * S::MAX_WEIGHT;
-    let mut count = 0;
-    for (label, (score, weight)) in scores.iter().zip(highest).enumerate() {
-        if score.get() + weight.get() >= floor
-            && let Some(entry) = list.get_mut(count)
+    // label with score + highest < floor wins nowhere.
+    let (lowest, highest) =
+        (crf.rows::<S>(crf.grid, Row::Lowest), crf.rows::<S>(crf.grid, Row::Highest));
+    let sum =
+        |row: &[S::Stored], label: usize| Some(scores.get(label)?.get() + row.get(label)?.get());
+    let (mut floor, mut count, mut rest) = (2 * S::UNREACHED + S::LIMIT, 0, scores.iter());
+    while rest.any(|score| score.get() >= least)
+        && let Some(entry) = list.get_mut(count)
+    {
+        let label = scores.len() - rest.len() - 1;
+        (*entry, count, floor) =
+            (label as u8, count + 1, floor.max(sum(lowest, label).unwrap_or(floor)));
+    }
+    let (floor, mut kept) = (floor - pair_slack::<S>(crf), 0);
+    for at in 0..count {
+        let label = list.get(at).copied().unwrap_or(0);
+        if sum(highest, label.into()) >= Some(floor)
+            && let Some(entry) = list.get_mut(kept)
         {
-            *entry = label as u8;
-            count += 1;
+            (*entry, kept) = (label, kept + 1);
         }
     }
-    list.get(..count).unwrap_or_default()
+    list.get(..kept).unwrap_or_default()
 }
 
 /// The step for the labels from `to.labels` on, each of which has two predecessors.
@@ -223,18 +257,23 @@ fn continue_entities<S: Score>(
     transitions: &[S::Stored],
     to: Arrival<S>,
 ) -> Option<i32> {
-    let mut top = S::UNREACHED;
-    let open = to.labels;
-    let targets = to.scores.get_mut(open..)?.iter_mut().zip(to.back.get_mut(open..)?);
-    let sources = crf.predecessors.iter().zip(to.emissions.get(open..)?);
-    for (label, ((score, back), (&[a, b], emission))) in (open..).zip(targets.zip(sources)) {
+    let (open, stride, mut top) = (to.labels, crf.grid.stride, S::UNREACHED);
+    let count = crf.predecessors.len();
+    let (new, back) =
+        (to.scores.get_mut(open..open + count)?, to.back.get_mut(open..open + count)?);
+    let emissions = to.emissions.get(open..open + count)?;
+    let transitions = transitions.get(open..)?;
+    for (at, &[a, b]) in crf.predecessors.iter().enumerate() {
         let via = |from: u8| {
-            let weight = transitions.get(usize::from(from) * crf.grid.stride + label)?;
-            Some(scores.get(usize::from(from))?.get() + weight.get())
+            Some(
+                scores.get(usize::from(from))?.get()
+                    + transitions.get(usize::from(from) * stride + at)?.get(),
+            )
         };
         let (via_a, via_b) = (via(a)?, via(b)?);
-        let arrived = arrive::<S>(via_a.max(via_b), emission.get(), to.top);
-        (*score, *back) = (S::wrap(arrived), core::hint::select_unpredictable(via_b > via_a, b, a));
+        let arrived = arrive::<S>(via_a.max(via_b), emissions.get(at)?.get(), to.top);
+        (*new.get_mut(at)?, *back.get_mut(at)?) =
+            (S::wrap(arrived), core::hint::select_unpredictable(via_b > via_a, b, a));
         top = top.max(arrived);
     }
     Some(top)

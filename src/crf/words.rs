@@ -5,7 +5,7 @@ use zerocopy::{FromZeros, IntoBytes};
 use super::cache::{Cache, DRAFTS, Name};
 use super::kernel::{Grid, Kernel};
 use super::score::{LANES, Score};
-use super::{Crf, Words};
+use super::{Crf, MAX_BATCH, Words};
 use crate::text::Settings;
 use crate::text::word::Word;
 use crate::wire::{Key, bytes_at};
@@ -23,21 +23,22 @@ pub(super) struct Job<'a, S> {
 }
 
 /// Where looked-up words go: into these entries of the cache, or else straight into the batch.
-type Target<'a, 'w, S> = Option<(&'a mut Cache<'w, S>, &'a [[u32; 2]])>;
+type Target<'a, 'w, S> = Option<(&'a mut Cache<'w, S>, &'a [u32])>;
 
 impl<S: Score> Job<'_, S> {
-    /// `entries` is scratch, with room for each word.
     #[inline(always)]
     pub fn run<K: Kernel<S>>(
         mut self,
         kernel: K,
         cache: Option<&mut Cache<S>>,
-        entries: &mut [[u32; 2]],
         scratch: &mut Word,
     ) -> Option<()> {
         let count = self.words.tokens.len();
         let mut uncached = u64::MAX.checked_shr(u64::BITS - count as u32).unwrap_or(0);
-        if let Some(cache) = cache {
+        if cfg!(feature = "word-cache")
+            && let Some(cache) = cache
+        {
+            let entries = &mut [0; MAX_BATCH];
             let (entries, new) = (entries.get_mut(..count)?, &mut 0);
             uncached = apart!(kernel, self.find(cache, entries, new))?;
             self.look_up(kernel, *new, Some((cache, entries)), scratch)?;
@@ -49,9 +50,9 @@ impl<S: Score> Job<'_, S> {
     /// Gives each word an entry. Notes the set of those whose entries are `new`, and returns the
     /// set that the cache cannot take, whose entry is one of zeros.
     #[inline(always)]
-    fn find(&self, cache: &mut Cache<S>, entries: &mut [[u32; 2]], new: &mut u64) -> Option<u64> {
+    fn find(&self, cache: &mut Cache<S>, entries: &mut [u32], new: &mut u64) -> Option<u64> {
         let (mut index, words, mut missed) = (cache.next_batch(), self.words, 0u64);
-        for ([entry, _], token) in entries.iter_mut().zip(words.tokens).rev() {
+        for (entry, token) in entries.iter_mut().zip(words.tokens).rev() {
             let (text, len) = words.bytes(token)?;
             *entry = match Name::of(text, len) {
                 Some(name) => index.find(name)?,
@@ -67,7 +68,7 @@ impl<S: Score> Job<'_, S> {
                 #[inline(always)]
                 |name| index.claim(name),
             ) {
-                Some(entry) => entries.get_mut(place)?[0] = entry,
+                Some(entry) => *entries.get_mut(place)? = entry,
                 None => refused |= 1 << place,
             }
             left &= left - 1;
@@ -77,18 +78,13 @@ impl<S: Score> Job<'_, S> {
     }
 
     #[inline(always)]
-    fn add_entries<K: Kernel<S>>(
-        &mut self,
-        kernel: K,
-        cells: &[S],
-        entries: &[[u32; 2]],
-    ) -> Option<()> {
+    fn add_entries<K: Kernel<S>>(&mut self, kernel: K, cells: &[S], entries: &[u32]) -> Option<()> {
         let (grid, span) = (kernel.refine(self.crf.grid), self.crf.span());
         kernel.add_run(grid, span, self.rows, cells, entries)?;
         let held = cells.get(span * grid.labels..)?.as_bytes();
         for view in 0..self.crf.views.len() {
             let held = held.get(view * size_of::<Key>()..)?;
-            for (key, &[start, _]) in
+            for (key, &start) in
                 self.keys.get_mut(view * self.key_stride..)?.iter_mut().zip(entries)
             {
                 let bytes: [u8; 8] = bytes_at(held, start as usize * size_of::<S>())?;
@@ -117,8 +113,8 @@ impl<S: Score> Job<'_, S> {
         }
     }
 
-    /// Compiled once for both targets, which a microcontroller's flash notices.
-    #[inline(never)]
+    /// Compiled once for both targets.
+    #[inline]
     fn look_up_singly<K: Kernel<S>>(
         &mut self,
         kernel: K,
@@ -160,18 +156,19 @@ impl<S: Score> Job<'_, S> {
                 }
                 None => &mut *self.rows,
             };
-            let (words, found) = (scratch.get_mut(..count)?, &mut [[0; 2]; N]);
+            let words = scratch.get_mut(..count)?;
             for family in crf.word_families {
                 words.iter_mut().for_each(|word| family.view.prepare(&crf.lexicons, seed, word));
                 let selector = family.view.selector();
-                let uses = words.iter().zip(&starts).map(
+                let mut uses = words.iter().zip(&starts).map(
                     #[inline(always)]
                     move |(word, &start)| (word.key(seed, selector), start),
                 );
                 if N > 1 {
-                    apart!(kernel, family.add(kernel, crf, uses, found, sums))?;
+                    apart!(kernel, family.add_many::<S, K, N>(kernel, crf, uses, sums))?;
                 } else {
-                    family.add(kernel, crf, uses, found, sums)?;
+                    let (key, start) = uses.next()?;
+                    family.add_one(kernel, crf, key, sums.get_mut(start as usize..)?)?;
                 }
             }
             for (word, &start) in words.iter_mut().zip(&starts) {
@@ -201,13 +198,9 @@ impl<S: Score> Job<'_, S> {
         let (grid, span) = (kernel.refine(self.crf.grid), self.crf.span());
         let mut held = None;
         if let Some((cache, entries)) = target {
-            let entry = cache.entries.get_mut(entries.get(place)?[0] as usize..)?;
+            let entry = cache.entries.get_mut(*entries.get(place)? as usize..)?;
             let rows = cache.drafts.get(draft..)?;
-            kernel.unroll(
-                span,
-                #[inline(always)]
-                |span| pack(grid, span, rows, entry),
-            )?;
+            unrolled!(kernel, span, pack(grid, span, rows, entry))?;
             held = Some(entry.get_mut(span * grid.labels..)?.as_mut_bytes().as_chunks_mut::<8>().0);
         }
         for (index, view) in self.crf.views.iter().enumerate() {

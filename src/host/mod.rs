@@ -17,6 +17,7 @@ mod describe;
 mod encoding;
 mod error;
 pub mod eval;
+mod export;
 mod files;
 pub(crate) mod freeze;
 #[cfg(test)]
@@ -34,6 +35,7 @@ mod train;
 pub use describe::{Description, describe};
 pub use encoding::{Encoding, TextReader};
 pub use error::{Error, Result};
+pub use export::to_c_header;
 pub use files::{check_writable, read_text, write_file};
 pub use lexicon::LexiconSource;
 pub use notes::Notes;
@@ -49,8 +51,4 @@ mod prelude {
     pub type HashMap<K, V> = foldhash::HashMap<K, V>;
     pub type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
     pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
-}
-
-pub(crate) fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }

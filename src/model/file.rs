@@ -10,15 +10,16 @@ pub const FORMAT_VERSION: u16 = 1;
 
 pub(crate) const MAGIC: [u8; 8] = *b"\x89NERLET\n";
 
-/// Sixteen tables check a megabyte in well under a millisecond; a microcontroller gets one.
-const CRC_TABLES: usize = if cfg!(target_pointer_width = "64") { 16 } else { 1 };
+/// Sixteen tables check a megabyte in well under a millisecond. A microcontroller spares the flash.
+const CRC_TABLES: usize = if cfg!(target_os = "none") { 0 } else { 16 };
 static CRC: crc::Crc<u32, crc::Table<CRC_TABLES>> =
     crc::Crc::<u32, crc::Table<CRC_TABLES>>::new(&crc::CRC_32_ISO_HDLC);
 
 /// The four bytes that follow `body` in a file.
 pub(crate) fn checksum(body: &[u8]) -> [u8; 4] {
     // In pieces of a known length, the compiler can see that no index is out of bounds.
-    let (mut digest, (whole, rest)) = (CRC.digest(), body.as_chunks::<CRC_TABLES>());
+    let (mut digest, (whole, rest)) =
+        (CRC.digest(), body.as_chunks::<{ if CRC_TABLES == 0 { 1 } else { CRC_TABLES } }>());
     whole.iter().for_each(|piece| digest.update(piece));
     rest.iter().for_each(|&byte| digest.update(&[byte]));
     digest.finalize().to_le_bytes()

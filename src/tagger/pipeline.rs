@@ -7,7 +7,7 @@ use super::queue::Queue;
 use super::stream::Stream;
 use crate::Model;
 use crate::crf::kernel::{Job, Kernel, Processor};
-use crate::crf::score::{LANES, Score};
+use crate::crf::score::Score;
 use crate::crf::{Crf, Label, MAX_BATCH, Scorer, Tap, Viterbi, Words};
 use crate::text::Pause;
 use crate::text::word::Word;
@@ -54,7 +54,7 @@ impl<'a> Pipeline<'a> {
     /// The fewest tokens that go through each stage together, and the most. More are faster, take
     /// more workspace, and change no result.
     pub fn batch_range(model: &Model) -> [usize; 2] {
-        [if model.crf.grid.labels <= LANES && !model.crf.is_wide() { 8 } else { 1 }, MAX_BATCH]
+        [model.crf.header.least_batch.into(), MAX_BATCH]
     }
 
     /// Asks `carver` for every part, even when it has no room, so that it learns the whole size.
@@ -139,18 +139,13 @@ impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, '_, S> {
         let crf = &self.model.crf;
         while !self.queue.has_decided() {
             let pause = self.fill(kernel)?;
-            loop {
-                let all_in =
-                    pause != Pause::SentenceEnd || self.decoder.scorer.add_outside(kernel, crf)?;
-                self.decode(kernel)?;
-                self.decoder.scorer.recycle(crf)?;
-                if all_in {
-                    break;
-                }
+            if pause == Pause::SentenceEnd {
+                self.decoder.scorer.add_outside(kernel, crf)?;
             }
+            self.decode(kernel)?;
             let (viterbi, queue) = (&mut self.decoder.viterbi, &mut *self.queue);
             match pause {
-                Pause::Full => {}
+                Pause::Full => self.decoder.scorer.recycle(crf)?,
                 Pause::SentenceEnd => {
                     let decided = viterbi.finish(crf, queue.undecided());
                     queue.decide(decided);

@@ -105,7 +105,8 @@ impl Word {
     /// Takes the first `len` bytes of `text`, or [`MAX_TOKEN_BYTES`] if that is less.
     #[inline(always)]
     pub fn load(&mut self, settings: &Settings, text: &[u8], len: usize) {
-        if self.load_plain(text, len).is_none() {
+        // Without wide registers the short cut is no shorter.
+        if !cfg!(vectors) || self.load_plain(text, len).is_none() {
             self.load_any(settings, text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default());
         }
     }
@@ -131,64 +132,84 @@ impl Word {
 
     #[inline(never)]
     fn load_any(&mut self, settings: &Settings, token: &[u8]) {
-        let (mut draft, raw) = (Draft { len: 0, shape: Shape(0), inner: 0 }, settings.raw_bytes());
-        // The last character and the draft before it, in case a mark composes with it.
-        let mut last = (Char { code: 0, len: 0, class: Class::Space }, draft);
-        let mut at = 0;
-        while let Some(mut c) = Char::at(token, at) {
-            at += usize::from(c.len);
-            if c.class >= Class::Mark && !raw {
-                let composed = (c.class == Class::Mark).then(|| settings.fold(last.0.code, c.code));
-                match (c.class, composed.flatten()) {
-                    (Class::Invisible, _) => continue,
-                    (Class::Apostrophe, _) => c.code = b'\''.into(),
-                    (_, Some([code, _])) => (c, draft) = (Char { code, ..last.0 }, last.1),
-                    _ => {}
-                }
-            }
-            last = (c, draft);
-            if c.code < 0x80 || c.class == Class::Invalid {
-                let byte = c.code as u8;
-                self.append(&mut draft, [byte], [byte | u8::from(c.class == Class::Upper) << 5]);
-                draft.shape.push(c.class, c.code);
-            } else {
-                self.append_folded(settings, &mut draft, c);
-            }
+        let mut draft = Draft { len: 0, shape: Shape(0), inner: 0 };
+        // ASCII needs no thought, unless a mark follows that may compose with it.
+        let plain = token.iter().position(|&byte| byte >= 0x80 || byte == b'`');
+        let (plain, rest) = token
+            .split_at_checked(plain.map_or(token.len(), |at| at.saturating_sub(1)))
+            .unwrap_or_default();
+        let (cased, lower) = self.bytes.split_at_mut(Form::Lower as usize);
+        for ((&byte, cased), lower) in plain.iter().zip(cased).zip(lower) {
+            let class = ascii_class(byte & 0x7f).unwrap_or(Class::Symbol);
+            (*cased, *lower) = (byte, byte | u8::from(class == Class::Upper) << 5);
+            draft.shape.push(class, byte.into());
+        }
+        draft.len = plain.len();
+        if !rest.is_empty() {
+            self.append_text(settings, &mut draft, rest);
         }
         self.finish(draft);
     }
 
-    #[inline(always)]
-    fn append_folded(&mut self, settings: &Settings, draft: &mut Draft, c: Char) {
-        let folded = settings.fold(c.code, 0);
-        for code in folded.unwrap_or([c.code, 0]).into_iter().filter(|&code| code != 0) {
-            let class = if folded.is_some() { class_of(code) } else { c.class };
-            // Some small letters fold too, such as the final sigma, but none in Latin-1.
-            let has_case = class == Class::Upper || (class == Class::Lower && code > 0xff);
-            let small = if has_case { fold_case(code) } else { code };
-            match code {
-                ..0x80 => self.append(draft, [code as u8], [small as u8]),
-                0x80..0x800 => self.append::<2>(draft, utf8(code), utf8(small)),
-                0x800..0x1_0000 => self.append::<3>(draft, utf8(code), utf8(small)),
-                _ => self.append::<4>(draft, utf8(code), utf8(small)),
+    #[inline(never)]
+    fn append_text(&mut self, settings: &Settings, draft: &mut Draft, text: &[u8]) {
+        // The last character and the draft before it, in case a mark composes with it.
+        let mut last = (Char { code: 0, len: 0, class: Class::Space }, *draft);
+        let mut at = 0;
+        while let Some(mut c) = Char::at(text, at) {
+            at += usize::from(c.len);
+            match c.class {
+                Class::Invisible if !settings.raw_bytes() => continue,
+                Class::Apostrophe if !settings.raw_bytes() => c.code = b'\''.into(),
+                Class::Mark => {
+                    if let Some([code, _]) = settings.fold(last.0.code, c.code) {
+                        (c, *draft) = (Char { code, ..last.0 }, last.1);
+                    }
+                }
+                _ => {}
             }
-            if class != Class::Mark {
-                draft.shape.push(class, code);
+            last = (c, *draft);
+            let folded = if c.code < 0x80 || c.class == Class::Invalid {
+                None
+            } else {
+                settings.fold(c.code, 0)
+            };
+            let count = folded
+                .map_or(1, |[first, second]| usize::from(first != 0) + usize::from(second != 0));
+            for &code in folded.unwrap_or([c.code, 0]).iter().take(count) {
+                self.append(draft, code, if folded.is_some() { class_of(code) } else { c.class });
             }
         }
     }
 
     /// Adds a character to both forms, if it fits.
     #[inline(always)]
-    fn append<const N: usize>(&mut self, draft: &mut Draft, cased: [u8; N], lower: [u8; N]) {
-        if draft.len <= MAX_TOKEN_BYTES - N {
-            self.write(Form::Cased as usize + draft.len, cased);
-            self.write(Form::Lower as usize + draft.len, lower);
-            // Accents (U+0300 to U+037F) count with their letter, so that one which the model has
-            // no fold for still gives the same affixes composed or not.
-            let is_accent = N == 2 && matches!(cased.first(), Some(0xcc | 0xcd));
-            draft.inner |= (((1 << N) - 2) | u64::from(is_accent)) << draft.len;
-            draft.len += N;
+    fn append(&mut self, draft: &mut Draft, code: u32, class: Class) {
+        // Some small letters fold too, such as the final sigma, but none in Latin-1.
+        let has_case = class == Class::Upper || (class == Class::Lower && code > 0xff);
+        let small = if has_case { fold_case(code) } else { code };
+        let (len, lead) = match code {
+            _ if class == Class::Invalid => (1, 0),
+            ..0x80 => (1, 0),
+            0x80..0x800 => (2, 0xc0),
+            0x800..0x1_0000 => (3, 0xe0),
+            _ => (4, 0xf0),
+        };
+        if draft.len + len <= MAX_TOKEN_BYTES {
+            for at in 0..len {
+                let (marker, bits) = if at == 0 { (lead, 0xff) } else { (0x80, 0x3f) };
+                let byte = |code: u32| [marker | (code >> (6 * (len - 1 - at))) as u8 & bits];
+                self.write(Form::Cased as usize + draft.len + at, byte(code));
+                self.write(Form::Lower as usize + draft.len + at, byte(small));
+            }
+            // Accents count with their letter, so that one which the model has no fold for still
+            // gives the same affixes composed or not.
+            let is_accent = (0x300..0x380).contains(&code);
+            draft.inner |= u64::from(((1u8 << len) - 2) | u8::from(is_accent)) << draft.len;
+            draft.len += len;
+        }
+        if class != Class::Mark {
+            draft.shape.push(class, code);
         }
     }
 
@@ -222,7 +243,7 @@ impl Word {
         self.write(SHAPE_AT, shape.0.to_le_bytes());
     }
 
-    #[inline(always)]
+    #[cfg_attr(vectors, inline(always))]
     pub fn key(&self, seed: u32, Selector { form, part }: Selector) -> Key {
         let of_part = |table: &[u8; 16]| table.get(usize::from(part & 15)).copied().unwrap_or(0);
         let start = usize::from(form) + usize::from(of_part(&self.starts));
@@ -241,15 +262,6 @@ impl Word {
         at_most_two
             && matches!(bytes_at(&self.bytes, SHAPE_AT), Some([b'X' | b'x', 0] | [b'x', b'X']))
     }
-}
-
-/// `code` in `N` bytes of UTF-8, for `N` of 2 to 4.
-#[inline(always)]
-fn utf8<const N: usize>(code: u32) -> [u8; N] {
-    core::array::from_fn(|at| {
-        let bits = (code >> (6 * (N - 1 - at))) as u8;
-        if at == 0 { bits | !(0xff >> N) } else { bits & 0x3f | 0x80 }
-    })
 }
 
 /// The top bit of each byte that is not from `a` to `z`.

@@ -47,3 +47,32 @@ fn the_bundled_english_model_is_what_its_recipe_builds() {
         "rebuild models/en"
     );
 }
+
+#[test]
+#[ignore = "needs NERLET_DATA"]
+fn small_models_keep_their_accuracy() {
+    for ([train, test], kib, least) in
+        [(ITALIAN, 64, 75.3), (SPANISH, 144, 79.6), (SPANISH, 16, 73.0), (SNIPS, 96, 92.8)]
+    {
+        assert!(
+            mean_f1(&with_data(), &format!("{train} --max-size {kib}KiB"), test, kib << 10)
+                >= least
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs NERLET_DATA"]
+fn three_hundred_commands_are_enough_to_beat_crfsuite() {
+    /// Reference CRFsuite, trained on the same lines.
+    const CRFSUITE: f64 = 67.40;
+    let folder = with_data();
+    for file in ["seq.in", "seq.out"] {
+        let all = String::from_utf8(folder.read(&format!("{}/{file}", SNIPS[0]))).unwrap();
+        folder.write(
+            &format!("few/{file}"),
+            String::from_iter(all.split_inclusive('\n').step_by(43).take(300)),
+        );
+    }
+    assert!(mean_f1(&folder, "few", SNIPS[1], 1 << 20) >= CRFSUITE + 2.0);
+}

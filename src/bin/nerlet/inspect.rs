@@ -7,27 +7,38 @@ use anyhow::Result;
 use nerlet::host::{Description, describe};
 
 use crate::models::ModelFile;
+use crate::size_plot::SizePlot;
 use crate::terminal::{print, print_json};
 
 /// Shows what is in a model, and the workspace that it needs.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nerlet inspect -m en")]
+#[command(after_help = EXAMPLES)]
 pub struct Inspect {
     /// A model file, or the name of a bundled model.
     #[arg(short, long)]
     model: Option<PathBuf>,
     /// The same, without the flag.
-    #[arg(value_name = "MODEL", required_unless_present = "model", conflicts_with = "model")]
+    #[arg(value_name = "MODEL", required_unless_present_any = ["model", "plot"], conflicts_with = "model")]
     file: Option<PathBuf>,
     /// Prints JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sizes: SizePlot,
 }
+
+const EXAMPLES: &str = "Examples:
+  nerlet inspect -m en
+  nerlet inspect --plot sizes.svg --train train.conll --dev dev.conll";
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let file = ModelFile::read(&self.model.or(self.file).unwrap_or_default())?;
-        let description = describe(&file.open()?);
+        let file = self.model.or(self.file).map(|path| ModelFile::read(&path)).transpose()?;
+        let model = file.as_ref().map(ModelFile::open).transpose()?;
+        let description = match model {
+            Some(model) if self.sizes.plot.is_none() => describe(&model),
+            _ => return self.sizes.run(model.as_ref()),
+        };
         if self.json { print_json(&description) } else { Ok(print(&to_text(&description)?)?) }
     }
 }

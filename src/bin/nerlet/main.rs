@@ -6,12 +6,14 @@ mod corpus;
 mod corpus_options;
 mod cv;
 mod eval;
+mod export;
 mod grid;
 mod import;
 mod inspect;
 mod models;
 mod progress;
 mod report;
+mod size_plot;
 mod tag;
 mod terminal;
 mod train;
@@ -32,6 +34,7 @@ enum Command {
     Cv(cv::Cv),
     Inspect(inspect::Inspect),
     Import(import::Import),
+    Export(export::Export),
     #[command(subcommand)]
     Corpus(corpus::Command),
 }
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Cv(command) => command.run(),
         Command::Inspect(command) => command.run(),
         Command::Import(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Corpus(command) => command.run(),
     };
     match outcome {

@@ -75,7 +75,7 @@ pub(crate) trait Kernel<S: Score>: Copy {
         terms: &[impl Number],
     ) -> Option<()>;
 
-    /// [`Kernel::add`] for the terms from the first number of each of `starts`, each time one row
+    /// [`Kernel::add`] for the terms from each of `starts`, each time one row
     /// further on in `sums`. The terms must run on for [`RUN_PADDING`] beyond the last start.
     #[inline(always)]
     fn add_run(
@@ -84,7 +84,7 @@ pub(crate) trait Kernel<S: Score>: Copy {
         rows: usize,
         sums: &mut [S],
         terms: &[impl Number],
-        starts: &[[u32; 2]],
+        starts: &[u32],
     ) -> Option<()> {
         add_one_by_one(self, grid, rows, sums, terms, starts)
     }
@@ -136,9 +136,9 @@ fn add_one_by_one<S: Score>(
     rows: usize,
     mut sums: &mut [S],
     terms: &[impl Number],
-    starts: &[[u32; 2]],
+    starts: &[u32],
 ) -> Option<()> {
-    for &[start, _] in starts {
+    for &start in starts {
         kernel.add(grid, rows, sums, terms.get(start as usize..)?)?;
         sums = sums.get_mut(grid.stride..)?;
     }

@@ -41,21 +41,30 @@ impl<S: Score> Kernel<S> for Scalar {
         to: Arrival<S>,
     ) -> Option<i32> {
         let (scores, back) = (to.scores.get_mut(..to.labels)?, to.back.get_mut(..to.labels)?);
-        let mut first = true;
-        for (label, score, transitions) in from {
+        // The last predecessor, often the only one, is tried in the pass that finishes the scores.
+        let (mut from, mut held) = (from, false);
+        let (mut label, mut score, mut transitions) = from.next()?;
+        for next in from {
             for ((best, back), weight) in scores.iter_mut().zip(&mut *back).zip(transitions) {
                 let sum = (score.get() + weight.get()).max(S::DEAD);
-                if first || sum > best.get() {
+                if !held || sum > best.get() {
                     (*best, *back) = (S::wrap(sum), label);
                 }
             }
-            first = false;
+            ((label, score, transitions), held) = (next, true);
         }
         let mut top = S::UNREACHED;
-        for (score, emission) in scores.iter_mut().zip(to.emissions) {
-            let arrived = arrive::<S>(score.get(), emission.get(), to.top);
-            *score = S::wrap(arrived);
-            top = top.max(arrived);
+        for (((best, back), weight), emission) in
+            scores.iter_mut().zip(back).zip(transitions).zip(to.emissions)
+        {
+            let mut sum = score.get() + weight.get();
+            if held && best.get() >= sum {
+                sum = best.get();
+            } else {
+                *back = label;
+            }
+            let arrived = arrive::<S>(sum, emission.get(), to.top);
+            (*best, top) = (S::wrap(arrived), top.max(arrived));
         }
         Some(top)
     }

@@ -86,11 +86,11 @@ fn add_run<I: Instructions, const N: usize>(
     labels: usize,
     sums: &mut [i16],
     terms: &[impl Number],
-    starts: &[[u32; 2]],
+    starts: &[u32],
 ) -> Option<()> {
     let (sums, rest) = sums.as_chunks_mut::<LANES>().0.split_at_mut_checked(starts.len())?;
     let (mut window, zero) = ([cpu.splat(0); N], cpu.splat(0));
-    for (sum, &[start, _]) in sums.iter_mut().zip(starts) {
+    for (sum, &start) in sums.iter_mut().zip(starts) {
         let terms = terms.get(start as usize..start as usize + N * LANES)?;
         for row in 0..N {
             let so_far = if row == 0 {
@@ -195,7 +195,7 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         rows: usize,
         sums: &mut [i16],
         terms: &[impl Number],
-        starts: &[[u32; 2]],
+        starts: &[u32],
     ) -> Option<()> {
         match rows {
             3 if SHORT_ROWS => add_run::<I, 3>(self.0, grid.labels, sums, terms, starts),

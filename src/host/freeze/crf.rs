@@ -58,6 +58,12 @@ pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<
             Goal::Fidelity => u8::MAX,
             _ => UNDECIDED_LIMIT,
         },
+        least_batch: match (blueprint.goal, labels.len() <= LANES) {
+            (Goal::Size, true) => 4,
+            (Goal::Size, false) => 1,
+            (_, true) => 16,
+            (_, false) => 4,
+        },
         ahead: plan.ahead as u8,
         behind: plan.behind as u8,
         history: reach as u8,
@@ -134,7 +140,7 @@ pub(super) fn dimensions(
     }
     let (fingerprint_bits, inline_allowance) = match blueprint.goal {
         Goal::Speed => (12, 1.75),
-        Goal::Size => (crate::host::tune("FP", 8.0) as usize, 1.0),
+        Goal::Size => (8, 1.0),
         Goal::Fidelity => (32, 1.0),
     };
     let inline = Dimensions::new(keys, Values::Inline(dense), fingerprint_bits);

@@ -7,22 +7,23 @@ use super::lattice::{Gradient, Handicap, Lattice};
 use super::problem::{ALWAYS_THERE, NAMES_THE_WORD, Problem, RUNS, Uses};
 use crate::host::prelude::*;
 
+/// A token whose right label is this likely, margin and all, teaches nothing more.
+const SURE: f32 = 0.99;
+/// Keeps a weight's first step small when its slope is.
+const FIRST_NORM: f32 = 0.1;
+
 /// The share of features that are left out each time, so that none is relied on alone.
 const FEATURE_DROPOUT: f32 = 0.1;
 /// The share of tokens that are treated as words never seen.
 const WORD_DROPOUT: f32 = 0.15;
-/// By how much the right label should win.
-const MARGIN: f32 = 3.0;
-/// A token whose right label is this likely, margin and all, teaches nothing more.
-const SURE: f32 = 0.99;
 /// How much of what a feature learns about B-LOC counts for I-LOC too, and so on.
 const KINSHIP: f32 = 0.2;
-/// Keeps a weight's first step small when its slope is.
-const FIRST_NORM: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
     pub rate: f32,
+    /// By how much the right label should win.
+    pub margin: f32,
     pub l1: f32,
     pub l2: f32,
 }
@@ -41,6 +42,7 @@ pub(super) struct AdaGrad<'p> {
     problem: &'p Problem,
     lattice: Lattice<'p>,
     state: State,
+    least_l1: f32,
     random: fastrand::Rng,
     order: Vec<usize>,
     /// The uses that dropout has left in the current sentence.
@@ -65,6 +67,7 @@ impl<'p> AdaGrad<'p> {
             problem,
             lattice,
             state: State { settings, weights: filled(0.0), pulls: filled(0.0), norms },
+            least_l1: settings.l1,
             random: fastrand::Rng::with_seed(seed.into()),
             order: (0..problem.sentences.len()).collect(),
             places: Vec::new(),
@@ -74,6 +77,23 @@ impl<'p> AdaGrad<'p> {
 
     pub fn weights(&self) -> &[Lanes] {
         &self.state.weights
+    }
+
+    /// Sets the L1 penalty, but no lower than it was asked to be, so that at most `count` weights
+    /// are not zero. Each weight follows from its sums, so the change takes effect at once.
+    pub fn limit_weights(&mut self, count: usize) {
+        let State { settings, weights, pulls, norms } = &mut self.state;
+        let mut sizes = Vec::from_iter(
+            flat(pulls).iter().map(|pull| pull.abs()).filter(|&size| size > self.least_l1),
+        );
+        let beyond = sizes.len().checked_sub(count + 1);
+        settings.l1 =
+            beyond.map_or(self.least_l1, |at| *sizes.select_nth_unstable_by(at, f32::total_cmp).1);
+        for ((weight, &pull), &norm) in
+            flat_mut(weights).iter_mut().zip(flat(pulls)).zip(flat(norms))
+        {
+            [*weight, _, _] = update(*settings, [0.0, pull, norm], 0.0);
+        }
     }
 
     /// From now on only these parameters are trained, and all others are zero.
@@ -122,7 +142,8 @@ impl<'p> AdaGrad<'p> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn run_epoch(trainer: &mut AdaGrad) -> f64 {
-    let handicap = Handicap { scale: 1.0 / (1.0 - FEATURE_DROPOUT), margin: MARGIN };
+    let handicap =
+        Handicap { scale: 1.0 / (1.0 - FEATURE_DROPOUT), margin: trainer.state.settings.margin };
 
     // Updating the transitions costs as much as many tokens do, so their slopes are saved up.
     let batch = 2 * trainer.problem.labels.len();
@@ -149,7 +170,7 @@ fn run_epoch(trainer: &mut AdaGrad) -> f64 {
 /// Returns the new weight, pull and norm.
 #[inline(always)]
 fn update(
-    Settings { rate, l1, l2 }: Settings,
+    Settings { rate, l1, l2, .. }: Settings,
     [weight, pull, norm]: [f32; 3],
     slope: f32,
 ) -> [f32; 3] {

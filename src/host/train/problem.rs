@@ -256,7 +256,6 @@ impl Problem {
     pub fn weights(&self, parameters: &[Lanes], resolution: f32) -> Vec<Weight> {
         let (values, stride) = (super::lanes::flat(parameters), self.row * WIDTH);
         let mut weights = Vec::new();
-        let power = crate::host::tune("GAINP", 0.5);
         for group in &self.groups {
             for &Feature { key, count, start, len } in &group.features {
                 let places = start as usize..(start + len) as usize;
@@ -272,7 +271,8 @@ impl Problem {
                         cell
                     };
                     let value = values[place];
-                    let gain = value * value * (count as f32).powf(power);
+                    // Others make up for much of a common feature, hence the low power.
+                    let gain = value * value * (count as f32).sqrt().sqrt();
                     weights.extend(group.templates.iter().map(|&template| Weight {
                         template: template as u16,
                         cell: cell as u16,

@@ -7,17 +7,23 @@ use super::likelihood::Likelihood;
 use super::problem::Problem;
 use super::{Built, DevReport, Event, Listener, Stop};
 use crate::Model;
+use crate::host::Recipe;
 use crate::host::corpus::Corpus;
 use crate::host::eval::evaluate;
 use crate::host::freeze::{Blueprint, Goal, MAX_MODEL_BYTES, Weight};
 use crate::host::prelude::*;
 use crate::host::recipe::{Algorithm, Training};
-use crate::host::{Recipe, tune};
 
 /// Training stops after this many measurements on the dev corpus that beat no earlier one.
 const PATIENCE: usize = 5;
 /// L-BFGS is measured on the dev corpus this often.
 const LBFGS_DEV_PERIOD: usize = 10;
+/// A smaller weight changes too few labels to be worth its bytes.
+const NEGLIGIBLE: f32 = 0.03;
+/// Weights that L1 leaves for each byte of a small model's budget: about half again as many as fit.
+const WEIGHTS_PER_BYTE: f32 = 0.55;
+/// A small model is cut to these multiples of its budget in turn.
+const CUTS: [f32; 2] = [1.5, 1.0];
 const EPOCHS: usize = 15;
 const LBFGS_ITERATIONS: usize = 1000;
 
@@ -78,26 +84,16 @@ impl<'a> Schedule<'a> {
     }
 
     fn run_adagrad(&mut self) -> Result<(Vec<Lanes>, Stop)> {
-        let epochs = self.options.iterations.unwrap_or(EPOCHS);
-        let settings = adagrad::Settings {
-            rate: tune("RATE", 0.12),
-            l1: self.options.l1.unwrap_or(tune("L1", 0.0).into()) as f32,
-            l2: self.options.l2.unwrap_or(0.0) as f32,
-        };
+        let small = self.blueprint.goal == Goal::Size;
+        // A few weights must each grow further, and cannot afford a wide margin.
+        let (rate, margin) = if small { (0.25, 1.5) } else { (0.12, 3.0) };
+        let [l1, l2] =
+            [self.options.l1, self.options.l2].map(|penalty| penalty.unwrap_or(0.0) as f32);
+        let settings = adagrad::Settings { rate, margin, l1, l2 };
         let mut trainer = AdaGrad::new(self.problem, settings, self.options.seed.unwrap_or(1));
-        // A small model is cut down in steps, and what survives each is trained further.
-        let cuts = if self.blueprint.goal == Goal::Size { tune("CUTS", 3.0) as i32 } else { 0 };
-        let between = (epochs as f32 * tune("BETWEEN", 0.3)).ceil() as usize;
-        let limit = epochs + cuts as usize * between;
-        for cut in (0..cuts).rev() {
-            for _ in 0..if self.iterations == 0 { epochs } else { between } {
-                let loss = trainer.epoch();
-                self.record(limit, loss, None)?;
-            }
-            let budget = self.budget as f32 * tune("STEP", 2.0).powi(cut);
-            let survivors =
-                self.blueprint.survivors(self.weights(trainer.weights()), budget as usize)?;
-            trainer.keep_only(&survivors);
+        let limit = self.options.iterations.unwrap_or(if small { EPOCHS * 5 / 3 } else { EPOCHS });
+        if small {
+            self.cut_down(&mut trainer, limit)?;
         }
         // The mean over the later passes is steadier than the last alone.
         let mut mean = trainer.weights().to_vec();
@@ -113,6 +109,24 @@ impl<'a> Schedule<'a> {
             }
         }
         Ok((mean, Stop::Limit))
+    }
+
+    /// Spends all but a fifth of `limit` passes on choosing the weights that fit the budget: three
+    /// fifths with as much L1 as leaves a few too many, and then a fifth after each cut.
+    fn cut_down(&mut self, trainer: &mut AdaGrad, limit: usize) -> Result<()> {
+        let retraining = limit / 5;
+        for (later_cuts, slack) in (0..CUTS.len()).rev().zip(CUTS) {
+            while self.iterations < limit - (later_cuts + 1) * retraining {
+                let loss = trainer.epoch();
+                if slack == CUTS[0] {
+                    trainer.limit_weights((self.budget as f32 * WEIGHTS_PER_BYTE) as usize);
+                }
+                self.record(limit, loss, None)?;
+            }
+            let budget = (self.budget as f32 * slack) as usize;
+            trainer.keep_only(&self.blueprint.survivors(self.weights(trainer.weights()), budget)?);
+        }
+        Ok(())
     }
 
     fn run_lbfgs(&mut self) -> Result<(Vec<Lanes>, Stop)> {
@@ -163,8 +177,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn weights(&self, parameters: &[Lanes]) -> Vec<Weight> {
-        let resolution =
-            if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { tune("RES", 0.03) };
+        let resolution = if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { NEGLIGIBLE };
         self.problem.weights(parameters, resolution)
     }
 
@@ -175,7 +188,21 @@ impl<'a> Schedule<'a> {
     fn report(&self, dev: &Corpus, parameters: &[Lanes], model: &[u8]) -> Result<DevReport> {
         let faithful =
             Blueprint { goal: Goal::Fidelity, wide_scores: true, ..self.blueprint.clone() };
-        let unpruned = faithful.freeze(self.weights(parameters), MAX_MODEL_BYTES)?;
+        let mut whole = Schedule {
+            blueprint: &faithful,
+            budget: MAX_MODEL_BYTES,
+            dev: None,
+            listener: &|_| {},
+            iterations: 0,
+            best: None,
+            ..*self
+        };
+        // Training for a small budget prunes as it goes, so the comparison needs a run of its own.
+        let was_cut =
+            self.blueprint.goal == Goal::Size && self.options.algorithm != Some(Algorithm::Lbfgs);
+        let uncut = was_cut.then(|| whole.run_adagrad()).transpose()?;
+        let unpruned =
+            whole.freeze(uncut.as_ref().map_or(parameters, |(parameters, _)| parameters))?;
         Ok(DevReport {
             unpruned_f1: f1_of(&unpruned, dev)?,
             unpruned_bytes: unpruned.len(),

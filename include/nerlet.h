@@ -36,6 +36,12 @@
 #define NERLET_LINES 1
 
 /**
+ * For nerlet_options.flags: small chunks wait in the workspace until 2 KiB have come, or an empty
+ * chunk does. The same entities are then found faster, but later.
+ */
+#define NERLET_GATHER 2
+
+/**
  * In nerlet_entity.flags: the entity had to be decided or cut to keep memory bounded, so the
  * sentence's best labelling as a whole might differ.
  */
@@ -166,9 +172,14 @@ typedef struct nerlet_options {
      */
     uint32_t size;
     /**
-     * NERLET_LINES, or 0.
+     * Any of NERLET_LINES and NERLET_GATHER.
      */
     uint32_t flags;
+    /**
+     * From -128 to 127. Above zero, more names are found and more of them are wrong: a word's odds
+     * of being in one grow e times for every 10. Needs a build with the `recall` feature.
+     */
+    int32_t recall;
 } nerlet_options;
 
 /**

@@ -42,7 +42,8 @@ mod wire;
 pub use model::{FORMAT_VERSION, Model, ModelError};
 pub use redactor::{Redacted, Redactor};
 pub use tagger::{
-    CallerTokens, Chunk, Entities, Entity, MAX_ENTITY_TOKENS, Options, TagError, Tagger,
+    CallerTokens, Chunk, Entities, Entity, GATHER_BYTES, MAX_ENTITY_TOKENS, Options, TagError,
+    Tagger,
 };
 #[cfg(feature = "probabilities")]
 pub use tagger::{Lattice, LatticeError, Limits, Span};

@@ -4,7 +4,10 @@ use core::ops::Range;
 
 use crate::crf::MAX_BATCH;
 use crate::wire::drop_front;
-use crate::{Entity, MAX_ENTITY_TOKENS, MAX_GAP_BYTES, MAX_TOKEN_BYTES, Model, TagError, Tagger};
+use crate::{
+    Entity, GATHER_BYTES, MAX_ENTITY_TOKENS, MAX_GAP_BYTES, MAX_TOKEN_BYTES, Model, TagError,
+    Tagger,
+};
 
 /// The next piece of a redacted text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +60,8 @@ impl Redactor<()> {
         let header = &model.crf.header;
         let undecided = usize::from(header.undecided_limit) + usize::from(header.ahead) + MAX_BATCH;
         // One more token may be half read, and a gap may end with a character of four bytes.
-        (usize::from(MAX_ENTITY_TOKENS) + undecided + 1) * (MAX_TOKEN_BYTES + MAX_GAP_BYTES + 4)
+        let tokens = usize::from(MAX_ENTITY_TOKENS) + undecided + 1;
+        tokens * (MAX_TOKEN_BYTES + MAX_GAP_BYTES + 4) + GATHER_BYTES
     }
 }
 

@@ -5,11 +5,16 @@ import os
 import sys
 from pathlib import Path
 
-from . import confidence, corpora, parity, report, tagging, training
+from . import confidence, corpora, parity, report, streaming, tagging, training
 from .process import BenchError
 
 # Training comes first because it leaves the CRFsuite model that tagging needs.
-SECTIONS = {"training": training.run, "tagging": tagging.run, "confidence": confidence.run}
+SECTIONS = {
+    "training": training.run,
+    "tagging": tagging.run,
+    "confidence": confidence.run,
+    "streaming": streaming.run,
+}
 # These have corpora of their own, and run only when they are named.
 NAMED_SECTIONS = {"crfpp": parity.run_full, "crfpp-quick": parity.run_quick}
 

@@ -40,8 +40,11 @@ def run(
     cores: int | None = None,
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
+    quiet: bool = False,
 ) -> Run:
     """Runs a command to its end, pinned to that many cores if `cores` is given.
+
+    With `quiet`, its output is thrown away.
 
     Linux counts this process's own memory as the least that a child can peak at,
     so the harness streams corpora and never holds one.
@@ -52,7 +55,7 @@ def run(
         child = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,
-            stdout=output,
+            stdout=subprocess.DEVNULL if quiet else output,
             stderr=errors,
             cwd=cwd,
             env={**os.environ, **(env or {})},

@@ -25,6 +25,8 @@ mod cache;
 pub(crate) mod family;
 pub(crate) mod kernel;
 mod label;
+#[cfg(feature = "recall")]
+mod recall;
 pub(crate) mod score;
 mod scorer;
 pub(crate) mod section;

@@ -189,6 +189,13 @@ impl<'w, S: Score> Scorer<'w, S> {
         Some(first..filled + usize::from(outside))
     }
 
+    /// Applies the recall control to some complete rows.
+    #[cfg(feature = "recall")]
+    pub fn bias(&mut self, crf: &Crf, recall: i8, rows: &Range<usize>) {
+        let cells = self.rows.get_mut(rows.start * crf.grid.stride..rows.end * crf.grid.stride);
+        super::recall::bias_rows(crf, recall, cells.unwrap_or_default());
+    }
+
     /// Some complete rows, and the transitions into the first of their tokens.
     #[inline(always)]
     pub fn scores<'a, K: Kernel<S>>(

@@ -9,6 +9,10 @@ use crate::Options;
 /// For nerlet_options.flags: a single newline ends a sentence.
 pub const NERLET_LINES: u32 = 1;
 
+/// For nerlet_options.flags: small chunks wait in the workspace until 2 KiB have come, or an empty
+/// chunk does. The same entities are then found faster, but later.
+pub const NERLET_GATHER: u32 = 2;
+
 /// How a tagger reads text. Zero is every field's default, and NULL means all defaults. Later
 /// releases add fields at the end; a library refuses only those that it lacks and that are not zero.
 #[derive(FromBytes, IntoBytes)]
@@ -16,8 +20,11 @@ pub const NERLET_LINES: u32 = 1;
 pub struct nerlet_options {
     /// sizeof(nerlet_options).
     pub size: u32,
-    /// NERLET_LINES, or 0.
+    /// Any of NERLET_LINES and NERLET_GATHER.
     pub flags: u32,
+    /// From -128 to 127. Above zero, more names are found and more of them are wrong: a word's odds
+    /// of being in one grow e times for every 10. Needs a build with the `recall` feature.
+    pub recall: i32,
 }
 
 /// No release will have a larger struct, so a larger `size` was never set.
@@ -40,8 +47,17 @@ pub(super) unsafe fn read_options(options: *const nerlet_options) -> Outcome<Opt
     let mut given = unsafe { slice(options.cast::<u8>(), size as usize) }?.iter();
     let mut known = nerlet_options::new_zeroed();
     known.as_mut_bytes().iter_mut().zip(&mut given).for_each(|(to, &from)| *to = from);
-    if given.any(|&byte| byte != 0) || known.flags & !NERLET_LINES != 0 {
+    let recall_fits = known.recall == 0 || cfg!(feature = "recall");
+    if given.any(|&byte| byte != 0)
+        || known.flags & !(NERLET_LINES | NERLET_GATHER) != 0
+        || !recall_fits
+    {
         return Err(NERLET_ERR_ARGUMENT);
     }
-    Ok(Options { lines: known.flags & NERLET_LINES != 0 })
+    Ok(Options {
+        lines: known.flags & NERLET_LINES != 0,
+        gather: known.flags & NERLET_GATHER != 0,
+        #[cfg(feature = "recall")]
+        recall: known.recall.try_into().map_err(|_| NERLET_ERR_ARGUMENT)?,
+    })
 }

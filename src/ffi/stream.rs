@@ -8,7 +8,6 @@ use super::pointer::{Outcome, output, slice};
 use super::status::*;
 use super::tagger::{Source, nerlet_tagger, ready};
 use crate::Position;
-use crate::tagger::Chunk;
 
 /// A place in a UTF-8 text, counted in three ways. A zeroed one is the start. Bytes that are not
 /// UTF-8 count as the U+FFFD that Python and browsers put in their place.
@@ -25,9 +24,8 @@ pub struct nerlet_position {
 
 const _: () = assert!(size_of::<Position>() <= size_of::<nerlet_position>());
 
-fn go_on(handle: &mut nerlet_tagger, chunk: Chunk<'static>) -> Outcome {
-    handle.tagger.resume().map_err(from_tag_error)?;
-    handle.source = Source::Text(chunk);
+fn go_on(handle: &mut nerlet_tagger, chunk: &'static [u8], last: bool) -> Outcome {
+    handle.source = Source::Text(handle.tagger.resume(chunk, last).map_err(from_tag_error)?);
     Ok(())
 }
 
@@ -43,7 +41,7 @@ pub unsafe extern "C" fn nerlet_feed(
     status_of(|| {
         // SAFETY: the header's contract.
         let (handle, chunk) = unsafe { (ready(tagger)?, slice(chunk.cast(), len)?) };
-        go_on(handle, Chunk::new(chunk, false))
+        go_on(handle, chunk, false)
     })
 }
 
@@ -51,7 +49,7 @@ pub unsafe extern "C" fn nerlet_feed(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nerlet_finish(tagger: *mut nerlet_tagger) -> nerlet_status {
     // SAFETY: the header's contract.
-    status_of(|| go_on(unsafe { ready(tagger) }?, Chunk::new(&[], true)))
+    status_of(|| go_on(unsafe { ready(tagger) }?, &[], true))
 }
 
 /// No entity that nerlet_next() has still to give starts before `offset`, so the text before it

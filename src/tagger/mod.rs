@@ -20,7 +20,7 @@ pub(crate) use input::Input;
 #[cfg(feature = "probabilities")]
 pub use lattice::{Lattice, LatticeError, Limits, Span};
 use pipeline::Pipeline;
-pub use stream::Chunk;
+pub use stream::{Chunk, GATHER_BYTES};
 
 use crate::Model;
 use crate::crf::{Label, Role, Tap};
@@ -36,6 +36,13 @@ pub struct Options {
     /// A single newline ends a sentence. Otherwise that takes a blank line, or a model that was
     /// trained on one sentence a line.
     pub lines: bool,
+    /// Small chunks wait in the workspace until [`GATHER_BYTES`] have come, or an empty chunk
+    /// does. The same entities are then found faster, but later.
+    pub gather: bool,
+    /// Above zero, more names are found and more of them are wrong: a word's odds of being in one
+    /// grow e times for every 10.
+    #[cfg(feature = "recall")]
+    pub recall: i8,
 }
 
 /// Why a [`Tagger`] could not be made or started. No text is ever refused.
@@ -167,8 +174,8 @@ impl<'a> Tagger<'a> {
         &'t mut self,
         chunk: &'t (impl AsRef<[u8]> + ?Sized),
     ) -> Result<Entities<'t, 'a, Chunk<'t>>, TagError> {
-        self.resume()?;
-        Ok(Entities { tagger: self, source: Chunk::new(chunk.as_ref(), false) })
+        let source = self.resume(chunk.as_ref(), false)?;
+        Ok(Entities { tagger: self, source })
     }
 
     /// Ends a stream, and gives its last entities.
@@ -177,8 +184,8 @@ impl<'a> Tagger<'a> {
     ///
     /// As [`Tagger::feed`].
     pub fn finish(&mut self) -> Result<Entities<'_, 'a, Chunk<'_>>, TagError> {
-        self.resume()?;
-        Ok(Entities { tagger: self, source: Chunk::new(&[], true) })
+        let source = self.resume(&[], true)?;
+        Ok(Entities { tagger: self, source })
     }
 
     /// No entity still to come starts before this byte of the stream.
@@ -251,13 +258,20 @@ impl<'a> Tagger<'a> {
         Ok(())
     }
 
-    pub(crate) fn resume(&mut self) -> Result<(), TagError> {
+    pub(crate) fn resume<'t>(
+        &mut self,
+        chunk: &'t [u8],
+        last: bool,
+    ) -> Result<Chunk<'t>, TagError> {
         match self.progress {
-            Progress::Idle => return self.start(1),
+            Progress::Idle => self.start(1)?,
             Progress::Hungry => self.progress = Progress::Reading,
             Progress::Reading | Progress::Draining => return Err(TagError::Unread),
         }
-        Ok(())
+        if self.pipeline.stream.gather(chunk) {
+            self.progress = Progress::Hungry;
+        }
+        Ok(Chunk::new(chunk, last))
     }
 
     pub(crate) fn start_tokens<'t, T: AsRef<[u8]>>(

@@ -17,7 +17,7 @@ pub(super) struct Pipeline<'a> {
     pub model: &'a Model<'a>,
     pub(super) processor: Processor,
     word: &'a mut Word,
-    stream: Stream<'a>,
+    pub(super) stream: Stream<'a>,
     decoder: AnyDecoder<'a>,
     queue: Queue<'a>,
 }
@@ -35,13 +35,23 @@ struct Decoder<'a, S: Score> {
     lead_in: Option<u8>,
     /// Some token of this sentence is not UTF-8.
     has_invalid: bool,
+    #[cfg(feature = "recall")]
+    recall: i8,
 }
 
 impl<'a, S: Score> Decoder<'a, S> {
     /// Takes all that is left of the workspace, so it comes last.
-    fn new(crf: &Crf, batch: usize, carver: &mut Carver<'a>) -> Self {
+    #[cfg_attr(not(feature = "recall"), expect(unused_variables))]
+    fn new(crf: &Crf, options: Options, batch: usize, carver: &mut Carver<'a>) -> Self {
         let viterbi = Viterbi::new(crf, carver);
-        Self { viterbi, scorer: Scorer::new(crf, batch, carver), lead_in: None, has_invalid: false }
+        Self {
+            viterbi,
+            scorer: Scorer::new(crf, batch, carver),
+            lead_in: None,
+            has_invalid: false,
+            #[cfg(feature = "recall")]
+            recall: options.recall,
+        }
     }
 
     fn reset(&mut self) {
@@ -65,14 +75,14 @@ impl<'a> Pipeline<'a> {
         batch: usize,
         carver: &mut Carver<'a>,
     ) -> Option<Self> {
-        let (word, carry) = (carver.take(1), carver.take(1));
+        let word = carver.take(1);
+        let stream = Stream::new(options.lines || model.text.lines(), options.gather, carver);
         let queue = Queue::new(&model.crf, batch, carver);
         let decoder = match model.crf.is_wide() {
             #[cfg(feature = "wide-scores")]
-            true => AnyDecoder::Wide(Decoder::new(&model.crf, batch, carver)),
-            _ => AnyDecoder::Narrow(Decoder::new(&model.crf, batch, carver)),
+            true => AnyDecoder::Wide(Decoder::new(&model.crf, options, batch, carver)),
+            _ => AnyDecoder::Narrow(Decoder::new(&model.crf, options, batch, carver)),
         };
-        let stream = Stream::new(carry.first_mut()?, options.lines || model.text.lines());
         let processor = Processor::detect();
         Some(Self { model, processor, word: word.first_mut()?, stream, decoder, queue })
     }
@@ -212,10 +222,14 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
     #[inline(always)]
     fn decode<K: Kernel<S>>(&mut self, kernel: K) -> Option<()> {
         let (crf, queue) = (&self.model.crf, &mut *self.queue);
-        let Decoder { scorer, viterbi, lead_in, has_invalid } = self.decoder;
+        let Decoder { scorer, viterbi, lead_in, has_invalid, .. } = self.decoder;
         let (mut rows, lead_in) = (scorer.complete(kernel, crf)?, lead_in.as_mut()?);
         let passed = rows.len().min((*lead_in).into());
         (rows.start, *lead_in) = (rows.start + passed, *lead_in - passed as u8);
+        #[cfg(feature = "recall")]
+        if self.decoder.recall != 0 {
+            scorer.bias(crf, self.decoder.recall, &rows);
+        }
 
         let limit = usize::from(crf.header.undecided_limit);
         let one_by_one = *has_invalid || !crf.pair_families.is_empty();

@@ -2,13 +2,11 @@
 
 use core::cell::Cell;
 
-use zerocopy::{FromBytes, IntoBytes};
-
 use super::input::Read;
 use crate::crf::Token;
 use crate::text::word::Word;
 use crate::text::{Cursor, LOOKAHEAD, MAX_TOKEN_BYTES, Pause, Piece, Settings, Tokenizer};
-use crate::wire::drop_front;
+use crate::wire::{Carver, drop_front};
 
 /// The most bytes that one read looks at, so that 32-bit offsets can tell its tokens apart.
 const MAX_READ_BYTES: usize = 1 << 30;
@@ -23,22 +21,24 @@ impl<'t> Chunk<'t> {
 }
 
 /// Room for the longest token and all that its scan may look at.
-#[derive(FromBytes, IntoBytes)]
-#[repr(C)]
-pub(super) struct Carry([u8; MAX_TOKEN_BYTES + LOOKAHEAD]);
+const EDGE_BYTES: usize = MAX_TOKEN_BYTES + LOOKAHEAD;
+
+/// The most bytes that wait with [`Options::gather`](super::Options::gather).
+pub const GATHER_BYTES: usize = 2048;
 
 pub(super) struct Stream<'w> {
     tokenizer: Tokenizer,
     /// The offset of the current chunk.
     offset: u64,
     /// `carry[carry_at..carry_len]` are unread bytes from just before the current chunk.
-    carry: &'w mut Carry,
-    carry_at: u8,
-    carry_len: u8,
+    carry: &'w mut [u8],
+    carry_at: u16,
+    carry_len: u16,
 }
 
 impl<'w> Stream<'w> {
-    pub fn new(carry: &'w mut Carry, lines: bool) -> Self {
+    pub fn new(lines: bool, gather: bool, carver: &mut Carver<'w>) -> Self {
+        let carry = carver.take(if gather { GATHER_BYTES } else { EDGE_BYTES });
         Self { tokenizer: Tokenizer::new(lines), offset: 0, carry, carry_at: 0, carry_len: 0 }
     }
 
@@ -52,6 +52,20 @@ impl<'w> Stream<'w> {
         self.offset - u64::from(self.carry_len - self.carry_at)
     }
 
+    /// Keeps all of `chunk` for later, if there is room to gather it. An empty one is not kept.
+    #[inline(always)]
+    pub fn gather(&mut self, chunk: &[u8]) -> bool {
+        let (gathers, len) = (self.carry.len() > EDGE_BYTES, usize::from(self.carry_len));
+        let Some(room @ [_, ..]) = self.carry.get_mut(len..len + chunk.len()).filter(|_| gathers)
+        else {
+            return false;
+        };
+        room.copy_from_slice(chunk);
+        self.carry_len += chunk.len() as u16;
+        self.offset += chunk.len() as u64;
+        true
+    }
+
     /// Reads some tokens into `places`.
     #[inline(always)]
     pub fn read<'s>(
@@ -61,12 +75,17 @@ impl<'w> Stream<'w> {
         Chunk(chunk): &'s mut Chunk,
         places: &mut [Token],
     ) -> Read<'s> {
-        let borrowed = (self.carry_len > 0).then(|| self.top_up(chunk));
-        let (carried, rest) =
-            (usize::from(self.carry_len), chunk.text.get(chunk.at..).unwrap_or_default());
-        let (text, places) = match borrowed {
-            Some(borrowed) => (self.carry.0.get(..carried + borrowed), places.get_mut(..1)),
-            None => (rest.get(..MAX_READ_BYTES).or(Some(rest)), Some(places)),
+        // What was gathered is read where it lies, and the rest joins the chunk a token at a time.
+        let carried = usize::from(self.carry_len - self.carry_at);
+        let borrowed = if (1..=EDGE_BYTES).contains(&carried) { self.top_up(chunk) } else { 0 };
+        let (first, rest) =
+            (usize::from(self.carry_at), chunk.text.get(chunk.at..).unwrap_or_default());
+        let (text, places) = match carried {
+            0 => (rest.get(..MAX_READ_BYTES).or(Some(rest)), Some(places)),
+            _ => (
+                self.carry.get(first..first + carried + borrowed),
+                if borrowed > 0 { places.get_mut(..1) } else { Some(places) },
+            ),
         };
         let (text, places) = (text.unwrap_or_default(), places.unwrap_or_default());
         let (offset, all_seen) =
@@ -80,8 +99,8 @@ impl<'w> Stream<'w> {
         };
         let (count, mut pause) = self.tokenizer.read(settings, scratch, &mut cursor, places, store);
         match cursor.at.checked_sub(carried) {
-            Some(taken) => (chunk.at, self.carry_len) = (chunk.at + taken, 0),
-            None => self.carry_at = cursor.at as u8,
+            Some(taken) => (chunk.at, self.carry_at, self.carry_len) = (chunk.at + taken, 0, 0),
+            None => self.carry_at += cursor.at as u16,
         }
         if pause == Pause::Starved {
             // The carry may only be written once the tokens just read are done with their bytes.
@@ -91,23 +110,23 @@ impl<'w> Stream<'w> {
                 pause = Pause::Full;
             }
         }
-        let text = if borrowed.is_some() { &self.carry.0[..] } else { rest };
+        let text = if carried > 0 { self.carry.get(first..).unwrap_or_default() } else { rest };
         Read { text, offset, count, any_invalid: any_invalid.get(), pause }
     }
 
     /// Puts the rest of `chunk` after the carried bytes, and says how much fitted.
     #[inline(never)]
     fn top_up(&mut self, chunk: &Cursor) -> usize {
-        drop_front(&mut self.carry.0, self.carry_at.into(), self.carry_len.into());
+        drop_front(self.carry, self.carry_at.into(), self.carry_len.into());
         (self.carry_len, self.carry_at) = (self.carry_len - self.carry_at, 0);
-        let room = self.carry.0.get_mut(self.carry_len.into()..).unwrap_or_default();
+        let room = self.carry.get_mut(self.carry_len.into()..EDGE_BYTES).unwrap_or_default();
         let rest = chunk.text.get(chunk.at..).unwrap_or_default();
         room.iter_mut().zip(rest).map(|(to, &from)| *to = from).count()
     }
 
     /// Keeps what is unread of `chunk`, which the caller may then reuse.
     fn carry_rest(&mut self, chunk: &mut Cursor) {
-        self.carry_len += self.top_up(chunk) as u8;
+        self.carry_len += self.top_up(chunk) as u16;
         self.offset += chunk.text.len() as u64;
         (chunk.text, chunk.at) = (&[], 0);
     }

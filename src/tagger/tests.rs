@@ -130,7 +130,10 @@ fn any_chunking_gives_the_one_shot_result() {
         let model = Model::open(&bytes).unwrap();
         let whole = entities(&model, Processor::detect(), 0, &text);
         let longest = random.choice([1, 5, 90, 400]).unwrap();
-        with_tagger(&model, Processor::detect(), 0, |tagger| {
+        for gather in [false, true] {
+            let options = Options { gather, ..Options::default() };
+            let mut workspace = vec![0xff; Tagger::workspace_size(&model, options)];
+            let mut tagger = Tagger::new(&model, options, &mut workspace).unwrap();
             let (mut rest, mut found) = (&text[..], Vec::<Entity>::new());
             while !rest.is_empty() {
                 let chunk = rest.split_off(..random.usize(..=longest.min(rest.len()))).unwrap();
@@ -142,7 +145,7 @@ fn any_chunking_gives_the_one_shot_result() {
             found.extend(tagger.finish().unwrap());
             assert_eq!(found, whole, "seed {seed}");
             assert_eq!(tagger.settled(), text.len() as u64);
-        });
+        }
     }
 }
 

@@ -45,7 +45,7 @@ enum Ending {
 /// All that is remembered from one token to the next.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tokenizer {
-    gap_bytes: usize,
+    gap_bytes: u16,
     /// Newlines that still have to come in this gap to end the sentence.
     newlines_wanted: u8,
     newlines_per_end: u8,
@@ -112,7 +112,9 @@ impl Tokenizer {
     ) -> Result<Piece, Pause> {
         let Cursor { text, ref mut at, complete } = *cursor;
         let first = loop {
-            if self.in_sentence && (self.newlines_wanted == 0 || self.gap_bytes > MAX_GAP_BYTES) {
+            if self.in_sentence
+                && (self.newlines_wanted == 0 || self.gap_bytes > MAX_GAP_BYTES as u16)
+            {
                 return Err(self.end_sentence());
             }
             match Char::at(text, *at) {

@@ -8,6 +8,8 @@ mod formats;
 mod inspect;
 mod lexicons;
 mod probabilities;
+mod redact;
+mod shell;
 #[path = "../support/mod.rs"]
 mod support;
 mod tag;

@@ -2,6 +2,7 @@
 
 mod corpora;
 mod damage;
+mod lists;
 mod offsets;
 mod redaction;
 mod tagging;

@@ -36,6 +36,20 @@ fn earlier_input_changes_nothing_even_if_it_was_abandoned() {
 }
 
 #[test]
+fn gathered_chunks_wait_until_there_are_enough_or_an_empty_one_comes() {
+    let (model, mut options) = (Model::open(ENGLISH).unwrap(), Options::default());
+    options.gather = true;
+    let mut workspace = vec![0; 50_000];
+    let mut tagger = Tagger::new(&model, options, &mut workspace).unwrap();
+    assert_eq!((tagger.feed(TEXT).unwrap().count(), tagger.settled()), (0, 0));
+    assert!(tagger.feed("").unwrap().count() >= 2);
+    for fed in 2..100 {
+        tagger.feed(TEXT).unwrap().for_each(drop);
+        assert!(fed * TEXT.len() - tagger.settled() as usize <= nerlet::GATHER_BYTES);
+    }
+}
+
+#[test]
 fn eight_threads_share_one_model() {
     let (model, text) = (Model::open(ENGLISH).unwrap(), format!("{TEXT} ").repeat(500));
     let run = || tag(&model, &mut vec![0; 40_000], &text);

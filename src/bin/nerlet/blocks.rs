@@ -32,6 +32,9 @@ pub struct InputOptions {
     /// A single newline ends a sentence.
     #[arg(long)]
     pub lines: bool,
+    /// Above 0, finds more names and more that are wrong; below, fewer. Try 20.
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    recall: i8,
     /// The input's encoding, such as windows-1252, or `bytes` to pass over what is not UTF-8
     /// [default: UTF-8, or UTF-16 after a byte-order mark].
     #[arg(long, value_name = "NAME")]
@@ -69,7 +72,7 @@ type Outcome = (Vec<u8>, Result<(), Error>);
 impl InputOptions {
     pub fn tagging(&self) -> Options {
         let mut options = Options::default();
-        options.lines = self.lines;
+        (options.lines, options.recall) = (self.lines, self.recall);
         options
     }
 
@@ -199,10 +202,14 @@ const MAX_LINE_BYTES: usize = 1 << 28;
 pub struct Lines(Vec<u8>);
 
 impl Lines {
+    /// The end of the last whole line in `text`.
+    pub fn find_cut(text: &[u8]) -> Option<usize> {
+        memchr::memrchr(b'\n', text).map(|at| at + 1)
+    }
+
     /// The lines that `block` completes. The first of them is number `block.line`.
     pub fn complete(&mut self, block: &Block) -> Result<String, Error> {
-        let last_newline = memchr::memrchr(b'\n', &block.text).map(|at| at + 1);
-        let end = if block.ends_run { Some(block.text.len()) } else { last_newline };
+        let end = if block.ends_run { Some(block.text.len()) } else { Self::find_cut(&block.text) };
         let (whole, rest) = block.text.split_at(end.unwrap_or(0));
         let mut lines = if end.is_some() { std::mem::take(&mut self.0) } else { Vec::new() };
         lines.extend_from_slice(whole);

@@ -2,9 +2,11 @@
 
 mod blocks;
 mod build;
+mod completions;
 mod corpus;
 mod corpus_options;
 mod cv;
+mod documents;
 mod eval;
 mod export;
 mod grid;
@@ -12,6 +14,7 @@ mod import;
 mod inspect;
 mod models;
 mod progress;
+mod redact;
 mod report;
 mod size_plot;
 mod tag;
@@ -28,6 +31,7 @@ use clap::Parser;
 #[command(version, after_help = EXAMPLES)]
 enum Command {
     Tag(tag::Tag),
+    Redact(redact::Redact),
     Train(train::Train),
     Build(build::Build),
     Eval(eval::Eval),
@@ -37,6 +41,7 @@ enum Command {
     Export(export::Export),
     #[command(subcommand)]
     Corpus(corpus::Command),
+    Completions(completions::Completions),
 }
 
 const EXAMPLES: &str = "Examples:
@@ -47,6 +52,7 @@ const EXAMPLES: &str = "Examples:
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Tag(command) => command.run(),
+        Command::Redact(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Build(command) => command.run(),
         Command::Eval(command) => command.run(),
@@ -55,6 +61,7 @@ fn main() -> ExitCode {
         Command::Import(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Corpus(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

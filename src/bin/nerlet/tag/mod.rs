@@ -13,6 +13,7 @@ use nerlet::host::eval::type_names;
 use nerlet::host::interop::Detail;
 
 use self::confidence::{ConfidenceOptions, Weigher};
+pub use self::style::write_json_line;
 use self::style::{Format, Style};
 use crate::blocks::InputOptions;
 use crate::models::{ModelFile, ModelOption};

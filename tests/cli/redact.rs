@@ -1,0 +1,71 @@
+use crate::support::Folder;
+
+const TEXT: &str = "\u{feff}Ada Rossi flew to Bari.\r\n\r\n\tUgo lives in San\r\nMarco.  ";
+
+#[test]
+fn names_are_replaced_and_every_other_byte_stays() {
+    let folder = Folder::with_model();
+    let redacted = |flags: &str| folder.pipe(&format!("redact -m places{flags}"), TEXT).stdout;
+    assert_eq!(redacted(""), "\u{feff}[PER] flew to [LOC].\r\n\r\n\t[PER] lives in [LOC].  ");
+    assert_eq!(
+        redacted(" --types PER --with <{label}>"),
+        TEXT.replace("Ada Rossi", "<PER>").replace("Ugo", "<PER>")
+    );
+    assert_eq!(redacted(" --recall -128"), TEXT);
+    assert!(!redacted(" --recall 127").contains("flew"));
+    assert_eq!(folder.run("redact -m places").stdout, "");
+    folder.refuses("redact -m places --types PER,per", "no type `per`: only ");
+}
+
+#[test]
+fn bytes_that_are_not_utf8_pass_only_when_asked_for() {
+    let folder = Folder::with_model();
+    folder.write("mixed", b"We met Ada.\n\n\xff\0");
+    assert_eq!(folder.refuses("redact -m places mixed", "mixed:3").stdout, "");
+    let output = folder.run("redact -m places --encoding bytes mixed").stdout;
+    assert_eq!(output, "We met [PER].\n\n\u{fffd}\0");
+}
+
+#[test]
+fn listed_phrases_match_in_any_case_and_unite_with_what_they_overlap() {
+    let folder = Folder::with_model();
+    folder
+        .write("always", "\u{feff}rossi flew\r\n\r\nVilla X\tSITE\nx y\nÑandú Inc. Group \nugo\n");
+    folder.write("never", "to BARI\nUgo\nMarco\n");
+    let redacted =
+        |text| folder.pipe("redact -m places --always always --never never", text).stdout;
+    assert_eq!(redacted(TEXT), "\u{feff}[PER] to Bari.\r\n\r\n\t[HIDDEN] lives in [LOC].  ");
+    assert_eq!(redacted("a villa\nx y, a villa\n\nx"), "a [SITE], a villa\n\nx");
+    assert_eq!(redacted("n\u{303}andu\u{301} inc. GROUP"), "[HIDDEN]");
+    folder.write("bad", "a\nb\tc\td\n").refuses("redact -m places --always bad", "bad:2: a line");
+    folder.refuses("redact -m places --never missing", "missing: No such file");
+}
+
+#[test]
+fn neither_threads_nor_the_edges_of_blocks_change_the_output() {
+    let folder = Folder::with_model();
+    let line = "Ada Rossi flew to Bari. Ugo lives in San\nMarco. ";
+    folder.write("text", (line.repeat(20) + "\n\n").repeat(700)).write("always", "bari. ugo lives");
+    for (flags, expected) in [
+        ("", "[PER] flew to [LOC]. [PER] lives in [LOC]. "),
+        (" --always always", "[PER] flew to [HIDDEN] in [LOC]. "),
+    ] {
+        for threads in [1, 3] {
+            let output = folder.run(&format!("redact -m places --threads {threads} text{flags}"));
+            assert!(output.stdout == (expected.repeat(20) + "\n\n").repeat(700), "{flags}");
+        }
+    }
+}
+
+#[test]
+fn only_the_named_fields_of_documents_change() {
+    let folder = Folder::with_model();
+    let input = r#"{"n":1.10,"a":"We met \u0041da.","b":"We flew to Bari.","c":"Ugo"}
+{"a":null,"b":"We met Ada.","b":""}"#;
+    let expected = r#"{"n":1.10,"a":"We met \"PER\".","b":"We flew to \"LOC\".","c":"Ugo"}
+{"a":null,"b":""}
+"#;
+    let command = r#"redact -m places --field a --field b --with "{label}""#;
+    assert_eq!(folder.pipe(command, input).stdout, expected);
+    folder.write("bad", r#"{"a":["Ada"]}"#).refuses("redact -m places --field a bad", "bad:1");
+}

@@ -21,7 +21,7 @@ static const char *const commands[] = {
     NULL,
 };
 static const char *const news[] = {
-    "Angela Merkel met leaders of the European Union in Brussels.",
+    "Angela Merkel arrived in Brussels on Monday.",
     NULL,
 };
 

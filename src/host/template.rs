@@ -44,6 +44,11 @@ impl Template {
         Self::parse_all(&(DEFAULT.to_owned() + &String::from_iter(added)))
     }
 
+    /// What a small corpus gains from, beyond the defaults.
+    pub fn for_small_corpus() -> Result<Vec<Template>> {
+        Self::parse_all(include_str!("small-corpus.template"))
+    }
+
     pub fn parse_all(text: &str) -> Result<Vec<Template>> {
         Self::parse_naming(text, &[])
     }

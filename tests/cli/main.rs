@@ -10,6 +10,7 @@ mod lexicons;
 mod probabilities;
 mod redact;
 mod shell;
+mod small;
 #[path = "../support/mod.rs"]
 mod support;
 mod tag;

@@ -39,13 +39,21 @@ fn the_scorer_reproduces_conlleval() {
 
 #[test]
 #[ignore = "needs NERLET_DATA"]
-fn the_bundled_english_model_is_what_its_recipe_builds() {
-    let recipe = concat!(env!("CARGO_MANIFEST_DIR"), "/models/en/recipe.toml");
-    let built = nerlet::host::build(&nerlet::host::Recipe::read(recipe.as_ref()).unwrap(), &|_| {});
-    assert!(
-        built.unwrap().model == include_bytes!("../../models/en/en.nerlet"),
-        "rebuild models/en"
+fn the_bundled_english_models_are_what_their_recipe_builds() {
+    let (folder, models) = (with_data(), concat!(env!("CARGO_MANIFEST_DIR"), "/models/en"));
+    folder.write(
+        "recipe.toml",
+        std::fs::read_to_string(format!("{models}/recipe.toml"))
+            .unwrap()
+            .replace("${NERLET_DATA}", "data"),
     );
+    for (name, options) in [("en", ""), ("en-small", " --max-size 96KiB")] {
+        folder.run(&format!("build recipe.toml -o m{options}"));
+        assert!(
+            folder.read("m") == std::fs::read(format!("{models}/{name}.nerlet")).unwrap(),
+            "rebuild {name}"
+        );
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use bytesize::ByteSize;
 use nerlet::host::{Built, Recipe, build, check_writable, write_file};
 use nerlet::{Model, Options, Tagger};
 
@@ -19,11 +20,16 @@ pub struct Build {
     /// Where to write the model.
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
+    /// A size budget, such as 64KiB, in place of the recipe's.
+    #[arg(long, value_name = "SIZE")]
+    max_size: Option<ByteSize>,
 }
 
 impl Build {
     pub fn run(self) -> Result<()> {
-        build_and_save(&Recipe::read(&self.recipe)?, &[self.recipe], &self.output)
+        let mut recipe = Recipe::read(&self.recipe)?;
+        recipe.max_size = self.max_size.or(recipe.max_size);
+        build_and_save(&recipe, &[self.recipe], &self.output)
     }
 }
 

@@ -33,6 +33,8 @@ use crate::text::flag;
 
 /// The size limit when a recipe gives none.
 const DEFAULT_MAX_BYTES: usize = 1 << 20;
+/// Below this, more affixes gain a point or two; above, they only slow tagging down.
+const SMALL_CORPUS_TOKENS: usize = 100_000;
 /// A template with this many weights gets a note before they are allocated.
 const MANY_WEIGHTS: usize = 2_000_000;
 
@@ -97,7 +99,10 @@ pub(crate) fn train(
 
 fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blueprint, Problem)> {
     let knowledge = Knowledge::read(recipe)?;
-    let templates = read_templates(recipe, corpus.columns(), &knowledge)?;
+    let mut templates = read_templates(recipe, corpus.columns(), &knowledge)?;
+    if recipe.template.is_none() && corpus.token_count() < SMALL_CORPUS_TOKENS {
+        templates.extend(Template::for_small_corpus()?);
+    }
     let columns = 1 + templates.iter().filter_map(Template::last_column).max().unwrap_or(0);
     let text = text_settings(recipe, corpus, columns, &knowledge);
     let section = text.to_section();

@@ -121,3 +121,12 @@ fn text_stays_text_on_the_page_and_the_terminal() {
     assert!(!page.contains("</script>") && !page.contains("<i>") && page.contains("spurious: 1"));
     folder.refuses("eval --predictions <i> --html <i>", "one of the inputs");
 }
+
+#[test]
+fn urdu_runs_right_to_left_even_after_a_latin_word() {
+    let folder = Folder::new();
+    folder.write("tagged", "BBC B-ORG O\nکراچی O O\n\nBari B-LOC O\n");
+    folder.run("eval --predictions tagged --html page");
+    let page = String::from_utf8(folder.read("page")).unwrap();
+    assert!(page.contains("<p dir=\"rtl\">BBC") && page.contains("<p dir=\"ltr\">Bari"));
+}

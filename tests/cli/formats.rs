@@ -118,6 +118,7 @@ fn spreadsheets_may_have_any_separator_a_title_and_empty_rows() {
     ] {
         assert_eq!(read(text, ""), ("in [Bari](LOC)\n[Ugo](PER)".into(), String::new()), "{text}");
     }
+    assert_eq!(read("[a](X)\ntext\n[b](X)\n", "").0, "[a](X)\ntext\n[b](X)");
     assert_eq!(read("word\ttag\n\"\tO\nBari\tB-LOC\n\"\tO\n", "").0, "\" [Bari](LOC) \"");
     assert_eq!(read("\"\"\"\"\tO\n\",\"\tO\nBari\tB-LOC\n", "").0, "\" , [Bari](LOC)");
 }
@@ -140,6 +141,7 @@ fn every_repair_is_reported_with_its_line() {
         ("Ugo</P> in <L>Bari</L>", "Ugo in [Bari](L)", "c:1: `</P>` closes nothing"),
         ("<O2>Bank of <L>Bari</L></O2>", "[Bank of Bari](O2)", "c:1: L `Bari` overlaps O2"),
         ("<L> </L>in <L>Bari</L>", "in [Bari](L)", "c:1: this L holds no token"),
+        ("a,b\nword,tag\nin,B-X\n", "[in](X)", "c:1: this row stands above the header"),
         ("a B-X\nb O\nc I-X\n", "[a](X) b [c](X)", "c:3: `I-X` continues no entity"),
         ("a S-X\nb B-X\nc O\n", "[a](X) [b](X) c", "c:2: `B-X` has no end label"),
         ("a B-X\nb -\nc -X\n", "[a](X) b [c](X)", "c:3: the label `-X` is read as `B-X`"),

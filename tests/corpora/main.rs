@@ -5,8 +5,10 @@
 //! ```
 
 mod accuracy;
+mod published;
 #[path = "../support/mod.rs"]
 mod support;
+mod urdu;
 
 use support::Folder;
 

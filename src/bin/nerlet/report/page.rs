@@ -59,7 +59,6 @@ fn in_context(
             html += &encode_text(&text[std::mem::replace(&mut done, bytes.end)..bytes.start]);
             let kind = encode_text(&comparison.types[usize::from(span.kind)]);
             let (colour, words) = (span.kind % COLOURS, encode_text(&text[bytes]));
-            // The type has a direction of its own, so that it never decides the line's.
             html += &format!(
                 "<mark class=\"c{colour}\">{words}<small dir=\"auto\">{kind}</small></mark>"
             );
@@ -69,10 +68,20 @@ fn in_context(
     };
     let [gold, found] =
         [&comparison.gold, &comparison.found].map(|all| excerpt(&all[mistake.sentence]));
+    let direction = direction(&text[tokens[first].start..tokens[last].end]);
     let place = comparison.corpus.place(&comparison.corpus.sentences[mistake.sentence]);
     format!(
         "<figure><figcaption>{}</figcaption>\
-         <b>gold</b><p dir=\"auto\">{gold}</p><b>found</b><p dir=\"auto\">{found}</p></figure>\n",
+         <b>gold</b><p dir=\"{direction}\">{gold}</p><b>found</b><p dir=\"{direction}\">{found}</p></figure>\n",
         encode_text(&place)
     )
+}
+
+/// The direction of most letters. A browser goes by the first, which in Urdu may well be Latin.
+fn direction(text: &str) -> &'static str {
+    let votes = text.chars().filter(|c| c.is_alphabetic()).map(|letter| match letter {
+        '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fefc}' => 1,
+        _ => -1,
+    });
+    if votes.sum::<i64>() > 0 { "rtl" } else { "ltr" }
 }

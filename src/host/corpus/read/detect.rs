@@ -4,8 +4,8 @@ use super::{inline, json, sheet, utterances};
 use crate::host::corpus::{Format, Scheme};
 use crate::host::prelude::*;
 
-/// Lines that are looked at.
-const SAMPLE_LINES: usize = 2000;
+/// How much of a file is looked at.
+const SAMPLE_BYTES: usize = 1 << 16;
 /// The tabs in a row of CoNLL-U, which need hold no entity label.
 const CONLLU_TABS: usize = 9;
 
@@ -14,8 +14,8 @@ pub(super) fn format(text: &str) -> Result<Option<Format>> {
     if json::recognise(text) {
         return Ok(Some(Format::Json));
     }
-    let last = text.match_indices('\n').nth(SAMPLE_LINES);
-    let text = &text[..last.map_or(text.len(), |(end, _)| end)];
+    let end = (0..=SAMPLE_BYTES).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+    let text = &text[..end];
     if sheet::recognise(text) {
         return Ok(Some(Format::Csv));
     }

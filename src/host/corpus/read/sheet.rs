@@ -77,7 +77,8 @@ fn has_markup(cell: &str) -> bool {
 fn find_header(text: &str) -> Option<(u8, Row)> {
     let headers = SEPARATORS.into_iter().filter_map(|separator| {
         let sample = Vec::from_iter(rows(text, separator).take(SAMPLE_ROWS));
-        let above_data = sample.iter().take_while(|(_, cells)| !cells.iter().any(Scheme::is_label));
+        let is_data = |cell: &str| Scheme::is_label(cell) || has_markup(cell);
+        let above_data = sample.iter().take_while(|(_, cells)| !cells.iter().any(is_data));
         let header = above_data.take(TITLE_ROWS).find(|(line, cells)| {
             let cells = Vec::from_iter(cells);
             let marked = |at| {
@@ -194,6 +195,12 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     let labels =
         data().filter_map(|(_, row)| row.get(label?).filter(|c| !c.is_empty()).map(is_list));
     let by_sentence = labels.map(|is_list| if is_list { 1 } else { -1 }).sum::<i64>() >= 0;
+
+    for (line, row) in rows(text, layout.separator).take_while(|(line, _)| *line < layout.header) {
+        if row.iter().filter(|cell| !cell.is_empty()).count() >= layout.width {
+            builder.repair(line, "this row stands above the header, so it is taken for a title");
+        }
+    }
 
     let (mut sentence, mut document) = (String::new(), String::new());
     for (record, (line, row)) in (1..).zip(data()) {

@@ -57,10 +57,10 @@ impl<'w, S: Score> Viterbi<'w, S> {
         let grid = kernel.refine(crf.grid);
         while !emissions.is_empty() {
             let (back, top) = (self.back.get_mut(self.undecided * grid.labels..)?, self.top);
-            if K::SHORT_ROWS && self.started {
+            if kernel.relaxes_all(grid) && self.started {
                 let to = Arrival { labels: grid.labels, emissions, top, scores: self.scores, back };
                 self.top = apart!(kernel, kernel.relax_all(transitions, to))?;
-                self.undecided += emissions.len() / LANES;
+                self.undecided += emissions.len() / grid.stride.max(LANES);
                 break;
             }
             let (scores, open) = (self.scores.get(..grid.labels)?, crf.header.open_labels.into());

@@ -123,8 +123,7 @@ impl<'a> Pipeline<'a> {
             }
             #[cfg(feature = "wide-scores")]
             AnyDecoder::Wide(decoder) => {
-                Advance { model, word, stream, decoder, queue, input, tap }
-                    .run(crate::crf::kernel::Scalar)
+                processor.run_wide(Advance { model, word, stream, decoder, queue, input, tap })
             }
         };
         more.unwrap_or(false)

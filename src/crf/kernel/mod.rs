@@ -8,6 +8,8 @@ mod native;
 mod scalar;
 #[cfg(vectors)]
 mod vector;
+#[cfg(all(vectors, feature = "wide-scores"))]
+mod wide;
 
 use native::Native;
 pub(crate) use scalar::Scalar;
@@ -98,9 +100,14 @@ pub(crate) trait Kernel<S: Score>: Copy {
         to: Arrival<S>,
     ) -> Option<i32>;
 
+    /// Whether trying every predecessor is faster than ruling any out.
+    #[inline(always)]
+    fn relaxes_all(self, _grid: Grid) -> bool {
+        Self::SHORT_ROWS
+    }
+
     /// [`Kernel::relax`] from every label, once for each row of `to.emissions`, with `to.scores`
-    /// holding the scores before and after. Only a kernel with short rows can do this, and there
-    /// trying every predecessor is faster than ruling any out.
+    /// holding the scores before and after. It needs [`Kernel::relaxes_all`].
     fn relax_all(self, _transitions: &[S::Stored], _to: Arrival<S>) -> Option<i32> {
         None
     }
@@ -172,5 +179,15 @@ impl Processor {
             Some(native) => native.run_narrow(grid, job),
             None => job.run(Scalar),
         }
+    }
+
+    #[cfg(feature = "wide-scores")]
+    #[inline(always)]
+    pub fn run_wide<J: Job<i32>>(self, job: J) -> J::Output {
+        #[cfg(vectors)]
+        if let Some(native) = self.0 {
+            return native.run_wide(job);
+        }
+        job.run(Scalar)
     }
 }

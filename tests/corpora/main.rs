@@ -6,6 +6,7 @@
 
 mod accuracy;
 mod published;
+mod redaction;
 #[path = "../support/mod.rs"]
 mod support;
 mod urdu;

@@ -48,6 +48,11 @@
 #define NERLET_ENTITY_FORCED 1
 
 /**
+ * In nerlet_entity.rule: the CRF found the entity.
+ */
+#define NERLET_NO_RULE 65535
+
+/**
  * All the ways to label one sentence. It lies inside its workspace, so there is nothing to free.
  * Its tokens are the model's own, and its labels are those of nerlet_model_token_label(). The
  * functions that take one are only in a library built with the `probabilities` feature.
@@ -91,6 +96,10 @@ typedef struct nerlet_entity {
      * NERLET_ENTITY_FORCED, or 0.
      */
     uint16_t flags;
+    /**
+     * The rule that found it, for nerlet_model_rule(), or NERLET_NO_RULE if the CRF did.
+     */
+    uint16_t rule;
 } nerlet_entity;
 
 /**
@@ -472,6 +481,15 @@ NERLET_API
 nerlet_status nerlet_model_token_label(const struct nerlet_model *model,
                                        uint16_t label,
                                        const char **name);
+
+/**
+ * The name of a nerlet_entity.rule. It lies in the model. NERLET_ERR_ARGUMENT if there is no such
+ * rule.
+ */
+NERLET_API
+nerlet_status nerlet_model_rule(const struct nerlet_model *model,
+                                uint16_t rule,
+                                const char **name);
 
 /**
  * The number that entities called `name` have as their label. NERLET_ERR_ARGUMENT if none is.

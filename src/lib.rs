@@ -30,6 +30,8 @@ extern crate std;
 mod crf;
 #[cfg(feature = "capi")]
 mod ffi;
+#[cfg(feature = "rules")]
+mod fsm;
 #[cfg(feature = "host")]
 pub mod host;
 mod lexicon;

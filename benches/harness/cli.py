@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from . import confidence, corpora, parity, report, streaming, tagging, training
+from . import confidence, corpora, gazetteer, parity, report, streaming, tagging, training
 from .process import BenchError
 
 # Training comes first because it leaves the CRFsuite model that tagging needs.
@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     arguments = parser.parse_args()
     for section in arguments.sections:
-        if section not in SECTIONS and section not in NAMED_SECTIONS:
+        if section not in (*SECTIONS, "gazetteer") and section not in NAMED_SECTIONS:
             parser.error(f"no section is named {section!r}: choose from {known}")
     if not os.environ.get("NERLET_DATA"):
         parser.error("set NERLET_DATA to the data folder, and fill it with data/fetch")
@@ -55,5 +55,7 @@ def main() -> None:
         for name, run_named in NAMED_SECTIONS.items():
             if name in arguments.sections:
                 run_named(data)
+        if "gazetteer" in arguments.sections or not arguments.sections:
+            gazetteer.run()
     except (BenchError, OSError) as error:
         sys.exit(f"error: {error}")

@@ -124,10 +124,35 @@ impl<'w, S: Score> Scorer<'w, S> {
         cell: impl Fn(usize) -> &'t [u8],
     ) -> Option<()> {
         let newest = (usize::from(crf.header.history) + usize::from(self.filled)).checked_sub(1)?;
-        for (index, view) in crf.views.iter().enumerate().filter(|(_, view)| !view.reads_word()) {
+        for (index, view) in
+            crf.views.iter().enumerate().filter(|(_, view)| view.kind == super::View::COLUMN)
+        {
             let (text, at) = (cell(view.column()), index * self.key_stride(crf) + newest);
             word.load(settings, text, text.len());
             *self.keys.get_mut(at)? = word.key(settings.seed, view.selector());
+        }
+        Some(())
+    }
+
+    /// Gives the newest `tokens` the keys of their hits, which they hold in place of labels.
+    #[cfg(feature = "rules")]
+    #[inline(never)]
+    pub fn read_hits(
+        &mut self,
+        crf: &Crf,
+        seed: u32,
+        word: &mut Word,
+        tokens: &[super::Token],
+    ) -> Option<()> {
+        let Some(hit) = crf.views.last().filter(|view| view.kind == super::View::HIT) else {
+            return Some(());
+        };
+        let first = (usize::from(crf.header.history) + usize::from(self.filled))
+            .checked_sub(tokens.len())?;
+        let at = (crf.views.len() - 1) * self.key_stride(crf) + first;
+        for (key, token) in self.keys.get_mut(at..)?.iter_mut().zip(tokens) {
+            word.set_class(token.label);
+            *key = word.key(seed, hit.selector());
         }
         Some(())
     }

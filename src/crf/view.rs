@@ -38,12 +38,14 @@ impl View {
     pub const SHAPE: u8 = 6;
     pub const COLUMN: u8 = 7;
     pub const LEXICON: u8 = 8;
+    /// The feature rule that the token is in, and its place there.
+    pub const HIT: u8 = 9;
 
     pub fn is_valid(self) -> bool {
         match self.kind & !Self::LOWER {
             Self::PREFIX | Self::SUFFIX => (1..=MAX_AFFIX).contains(&self.argument),
             Self::WORD => self.argument == 0,
-            _ => self.kind <= Self::LEXICON,
+            _ => self.kind <= Self::HIT,
         }
     }
 

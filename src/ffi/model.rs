@@ -136,6 +136,18 @@ pub unsafe extern "C" fn nerlet_model_token_label(
     unsafe { give_name(model, name, |model| model.names.token_label(label.into())) }
 }
 
+/// The name of a nerlet_entity.rule. It lies in the model. NERLET_ERR_ARGUMENT if there is no such
+/// rule.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nerlet_model_rule(
+    model: *const nerlet_model,
+    rule: u16,
+    name: *mut *const c_char,
+) -> nerlet_status {
+    // SAFETY: the header's contract.
+    unsafe { give_name(model, name, |model| model.rule_name(rule.try_into().ok()?)) }
+}
+
 /// The number that entities called `name` have as their label. NERLET_ERR_ARGUMENT if none is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nerlet_model_find_label(

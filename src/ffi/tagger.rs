@@ -14,6 +14,9 @@ use crate::{Entity, Tagger};
 /// sentence's best labelling as a whole might differ.
 pub const NERLET_ENTITY_FORCED: u16 = 1;
 
+/// In nerlet_entity.rule: the CRF found the entity.
+pub const NERLET_NO_RULE: u16 = 0xffff;
+
 /// A name in the text.
 #[repr(C)]
 pub struct nerlet_entity {
@@ -25,6 +28,8 @@ pub struct nerlet_entity {
     pub label: u16,
     /// NERLET_ENTITY_FORCED, or 0.
     pub flags: u16,
+    /// The rule that found it, for nerlet_model_rule(), or NERLET_NO_RULE if the CRF did.
+    pub rule: u16,
 }
 
 /// One column of one of the caller's tokens. It needs no terminating zero.
@@ -74,8 +79,14 @@ impl AsRef<[u8]> for nerlet_cell {
 }
 
 impl From<Entity> for nerlet_entity {
-    fn from(Entity { start, end, label, forced }: Entity) -> Self {
-        Self { start, end, label, flags: if forced { NERLET_ENTITY_FORCED } else { 0 } }
+    fn from(Entity { start, end, label, forced, rule }: Entity) -> Self {
+        Self {
+            start,
+            end,
+            label,
+            flags: if forced { NERLET_ENTITY_FORCED } else { 0 },
+            rule: rule.map_or(NERLET_NO_RULE, u16::from),
+        }
     }
 }
 

@@ -86,6 +86,7 @@ fn section_name(kind: u16) -> String {
         Section::TEXT => "text".into(),
         Section::CRF => "crf".into(),
         Section::LEXICONS => "lexicons".into(),
+        Section::RULES => "rules".into(),
         Glossary::SECTION => "glossary".into(),
         Notes::SECTION => "notes".into(),
         _ => format!("kind {kind:#x}"),

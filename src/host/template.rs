@@ -15,6 +15,8 @@ pub const MAX_TEMPLATES: usize = 250;
 pub const MAX_MACROS: usize = 16;
 
 const DEFAULT: &str = include_str!("default.template");
+const HITS: &str =
+    "UH0:%hit[-1]\nUH1:%hit[0]\nUH2:%hit[1]\nUH3:%hit[0]/%shape[1]\nUH4:%shape[-1]/%hit[0]\n";
 
 /// One macro: a view of the token at some distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,13 +37,15 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    /// The templates that need nothing but words, and for each of these lexicons its classes around the token.
-    pub fn defaults_with(lexicons: impl Iterator<Item = usize>) -> Result<Vec<Template>> {
-        let added = lexicons.flat_map(|n| {
+    /// The templates that need nothing but words, and for each of these lexicons its classes around the token, and any `hits` there.
+    pub fn defaults_with(lexicons: &[usize], hits: bool) -> Result<Vec<Template>> {
+        let added = lexicons.iter().flat_map(|n| {
             let around = (-2..=2).map(move |row| format!("UL{n}.{row}:%lexicon[{row},{n}]\n"));
             around.chain([format!("UL{n}.shape:%lexicon[0,{n}]/%shape[0]\n")])
         });
-        Self::parse_all(&(DEFAULT.to_owned() + &String::from_iter(added)))
+        Self::parse_all(
+            &(DEFAULT.to_owned() + &String::from_iter(added) + if hits { HITS } else { "" }),
+        )
     }
 
     /// What a small corpus gains from, beyond the defaults.
@@ -153,10 +157,11 @@ impl Display for Template {
 }
 
 /// Views by name. Those that end in `fix` take a count of characters.
-const NAMES: [(&str, u8); 7] = [
+const NAMES: [(&str, u8); 8] = [
     ("word", View::WORD),
     ("lower", View::WORD | View::LOWER),
     ("shape", View::SHAPE),
+    ("hit", View::HIT),
     ("prefix", View::PREFIX),
     ("suffix", View::SUFFIX),
     ("lower_prefix", View::PREFIX | View::LOWER),

@@ -48,11 +48,13 @@ impl Section {
     pub const TEXT: u16 = 2;
     pub const CRF: u16 = 3;
     pub const LEXICONS: u16 = 4;
+    pub const RULES: u16 = 5;
     /// A reader may skip a section whose kind has this bit, and must know every other.
     pub const OPTIONAL: u16 = 0x8000;
 
     fn is_understood(&self) -> bool {
-        matches!(self.kind.get(), Self::NAMES..=Self::LEXICONS | Self::OPTIONAL..)
+        let last = if cfg!(feature = "rules") { Self::RULES } else { Self::LEXICONS };
+        (Self::NAMES..=last).contains(&self.kind.get()) || self.kind.get() >= Self::OPTIONAL
     }
 }
 

@@ -10,6 +10,8 @@ use file::{File, Section};
 pub(crate) use names::Names;
 
 use crate::crf::{Crf, validate};
+#[cfg(feature = "rules")]
+use crate::fsm::Rules;
 use crate::lexicon::WordClasses;
 use crate::text::Settings;
 
@@ -20,6 +22,8 @@ pub struct Model<'m> {
     pub(crate) names: Names<'m>,
     pub(crate) text: Settings<'m>,
     pub(crate) crf: Crf<'m>,
+    #[cfg(feature = "rules")]
+    pub(crate) rules: Option<Rules<'m>>,
 }
 
 impl<'m> Model<'m> {
@@ -42,7 +46,34 @@ impl<'m> Model<'m> {
             true => return Err(ModelError::Unsupported),
         };
         checked.filter(|()| crf.lexicons.is_sound()).ok_or(ModelError::Corrupt)?;
-        Ok(Self { file, names, text, crf })
+        let model = Self {
+            file,
+            names,
+            text,
+            crf,
+            #[cfg(feature = "rules")]
+            rules: open_rules(&file, &names)?,
+        };
+        // Without rules, nothing would ever write the keys of hits.
+        let reads_hits = crf.views.last().is_some_and(|view| view.kind == crate::crf::View::HIT);
+        if reads_hits && !model.has_rules() { Err(ModelError::Corrupt) } else { Ok(model) }
+    }
+
+    pub(crate) fn has_rules(&self) -> bool {
+        self.file.section(Section::RULES).is_some()
+    }
+
+    /// The name of an [`Entity::rule`](crate::Entity::rule).
+    pub fn rule(&self, rule: u8) -> Option<&'m str> {
+        self.rule_name(rule)?.to_str().ok()
+    }
+
+    pub(crate) fn rule_name(&self, rule: u8) -> Option<&'m core::ffi::CStr> {
+        #[cfg(feature = "rules")]
+        let all = self.rules.as_ref()?.names;
+        #[cfg(not(feature = "rules"))]
+        let all = &[];
+        names::nth(all, rule.into())
     }
 
     /// The model's own bytes.
@@ -86,6 +117,14 @@ impl<'m> Model<'m> {
     pub fn columns(&self) -> usize {
         self.crf.columns()
     }
+}
+
+#[cfg(feature = "rules")]
+fn open_rules<'m>(file: &File<'m>, names: &Names) -> Result<Option<Rules<'m>>, ModelError> {
+    let Some(section) = file.section(Section::RULES) else { return Ok(None) };
+    let rules = Rules::open(section, names.label_count()).ok_or(ModelError::Corrupt)?;
+    let stems = rules.table(crate::lexicon::phrases::Spelling::Stem).is_some();
+    if stems && !cfg!(feature = "stemmer") { Err(ModelError::Unsupported) } else { Ok(Some(rules)) }
 }
 
 impl core::fmt::Debug for Model<'_> {

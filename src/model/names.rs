@@ -46,6 +46,6 @@ fn count(names: &[u8]) -> usize {
     names.iter().filter(|&&byte| byte == 0).count()
 }
 
-fn nth(names: &[u8], index: usize) -> Option<&CStr> {
+pub(super) fn nth(names: &[u8], index: usize) -> Option<&CStr> {
     CStr::from_bytes_until_nul(names.split_inclusive(|&byte| byte == 0).nth(index)?).ok()
 }

@@ -14,18 +14,25 @@ pub(super) struct Waiting {
     end: u64,
     label: u16,
     forced: u16,
-    padding: u32,
+    /// One more than the number of its rule, or 0.
+    rule: u32,
 }
 
 impl From<Entity> for Waiting {
-    fn from(Entity { start, end, label, forced }: Entity) -> Self {
-        Self { start, end, label, forced: forced.into(), padding: 0 }
+    fn from(Entity { start, end, label, forced, rule }: Entity) -> Self {
+        Self {
+            start,
+            end,
+            label,
+            forced: forced.into(),
+            rule: rule.map_or(0, |rule| u32::from(rule) + 1),
+        }
     }
 }
 
 impl From<Waiting> for Entity {
-    fn from(Waiting { start, end, label, forced, .. }: Waiting) -> Self {
-        Self { start, end, label, forced: forced != 0 }
+    fn from(Waiting { start, end, label, forced, rule }: Waiting) -> Self {
+        Self { start, end, label, forced: forced != 0, rule: (rule as u8).checked_sub(1) }
     }
 }
 
@@ -133,6 +140,9 @@ impl Lattice<'_> {
     }
 
     fn confidence(&mut self, entity: Entity) -> Option<f32> {
+        if entity.rule.is_some() {
+            return Some(1.0);
+        }
         let (tokens, from) = (self.trellis.tokens(), self.room.token as usize);
         let skip = |from: usize, is_before: &dyn Fn(u64) -> bool| {
             let rest = tokens.get(from..).unwrap_or_default().iter();

@@ -18,6 +18,8 @@ pub struct Entity {
     /// It had to be decided or cut to keep memory bounded, so the sentence's best labelling as a
     /// whole might differ.
     pub forced: bool,
+    /// The rule that found it, or `None` if the CRF did. See [`Model::rule`](crate::Model::rule).
+    pub rule: Option<u8>,
 }
 
 impl Entity {

@@ -1,7 +1,8 @@
 //! Where tokens come from: raw text, or a caller who has split it already.
 
-use super::stream::Chunk;
+use super::stream::{Chunk, Stream};
 use crate::crf::Token;
+use crate::text::word::Word;
 use crate::text::{MAX_TOKEN_BYTES, Pause, Piece, Settings, pieces};
 
 /// Some tokens that have been read.
@@ -10,7 +11,7 @@ pub(crate) struct Read<'t> {
     pub text: &'t [u8],
     pub offset: u64,
     pub count: usize,
-    /// One of them is not UTF-8.
+    /// One of them has a mark: it is not UTF-8, or a rule has decided it.
     pub any_invalid: bool,
     /// `Full` means only that there may be more to read.
     pub pause: Pause,
@@ -22,6 +23,21 @@ pub(crate) enum Input<'i, 't> {
 }
 
 impl Input<'_, '_> {
+    /// Reads some tokens into `places`.
+    #[inline(always)]
+    pub(super) fn read<'s>(
+        &'s mut self,
+        settings: &Settings,
+        stream: &'s mut Stream,
+        scratch: &mut Word,
+        places: &mut [Token],
+    ) -> Read<'s> {
+        match self {
+            Input::Text(chunk) => stream.read(settings, scratch, chunk, places),
+            Input::Tokens(source) => source.read(settings, places),
+        }
+    }
+
     /// Whether no more input follows this.
     pub fn is_last(&self) -> bool {
         !matches!(self, Input::Text(Chunk(cursor)) if !cursor.complete)

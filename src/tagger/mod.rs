@@ -6,6 +6,8 @@ mod entity;
 mod input;
 #[cfg(feature = "probabilities")]
 pub(crate) mod lattice;
+#[cfg(feature = "rules")]
+mod matching;
 mod pipeline;
 mod queue;
 mod stream;
@@ -230,7 +232,7 @@ impl<'a> Tagger<'a> {
             return Err(TagError::Shape);
         }
         let model = self.pipeline.model;
-        if model.text.keep_tokens() {
+        if model.text.keep_tokens() && !model.has_rules() {
             for label in labels {
                 *label = self.pull(tokens.input(), Pipeline::next_label).unwrap_or(0).into();
             }

@@ -3,12 +3,14 @@
 use super::Options;
 use super::entity::Entity;
 use super::input::{Input, Read};
+#[cfg(feature = "rules")]
+use super::matching::{self, Matching, Window};
 use super::queue::Queue;
 use super::stream::Stream;
 use crate::Model;
 use crate::crf::kernel::{Job, Kernel, Processor};
 use crate::crf::score::Score;
-use crate::crf::{Crf, Label, MAX_BATCH, Scorer, Tap, Viterbi, Words};
+use crate::crf::{Crf, Label, MAX_BATCH, Scorer, Tap, Token, Viterbi, Words};
 use crate::text::Pause;
 use crate::text::word::Word;
 use crate::wire::Carver;
@@ -20,6 +22,8 @@ pub(super) struct Pipeline<'a> {
     pub(super) stream: Stream<'a>,
     decoder: AnyDecoder<'a>,
     queue: Queue<'a>,
+    #[cfg(feature = "rules")]
+    window: Window<'a>,
 }
 
 enum AnyDecoder<'a> {
@@ -33,10 +37,12 @@ struct Decoder<'a, S: Score> {
     viterbi: Viterbi<'a, S>,
     /// Rows still to pass over before the sentence's first token. `None` between sentences.
     lead_in: Option<u8>,
-    /// Some token of this sentence is not UTF-8.
+    /// Some token of this sentence has a mark.
     has_invalid: bool,
     #[cfg(feature = "recall")]
     recall: i8,
+    /// A rule has pinned the newest token's label.
+    after_pin: bool,
 }
 
 impl<'a, S: Score> Decoder<'a, S> {
@@ -51,6 +57,7 @@ impl<'a, S: Score> Decoder<'a, S> {
             has_invalid: false,
             #[cfg(feature = "recall")]
             recall: options.recall,
+            after_pin: false,
         }
     }
 
@@ -78,18 +85,31 @@ impl<'a> Pipeline<'a> {
         let word = carver.take(1);
         let stream = Stream::new(options.lines || model.text.lines(), options.gather, carver);
         let queue = Queue::new(&model.crf, batch, carver);
+        #[cfg(feature = "rules")]
+        let window = Window::new(model.rules.as_ref(), batch, carver);
         let decoder = match model.crf.is_wide() {
             #[cfg(feature = "wide-scores")]
             true => AnyDecoder::Wide(Decoder::new(&model.crf, options, batch, carver)),
             _ => AnyDecoder::Narrow(Decoder::new(&model.crf, options, batch, carver)),
         };
         let processor = Processor::detect();
-        Some(Self { model, processor, word: word.first_mut()?, stream, decoder, queue })
+        Some(Self {
+            model,
+            processor,
+            word: word.first_mut()?,
+            stream,
+            decoder,
+            queue,
+            #[cfg(feature = "rules")]
+            window,
+        })
     }
 
     pub fn reset(&mut self) {
         self.stream.reset();
         self.queue.reset();
+        #[cfg(feature = "rules")]
+        self.window.reset();
         match &mut self.decoder {
             AnyDecoder::Narrow(decoder) => decoder.reset(),
             #[cfg(feature = "wide-scores")]
@@ -98,12 +118,15 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn settled(&self) -> u64 {
-        self.queue.unsettled().unwrap_or(self.stream.position())
+        let unsettled = self.queue.unsettled();
+        #[cfg(feature = "rules")]
+        let unsettled = unsettled.or_else(|| self.window.unsettled());
+        unsettled.unwrap_or(self.stream.position())
     }
 
     #[inline(always)]
     pub fn next_entity(&mut self) -> Option<Entity> {
-        self.queue.next_entity(self.model.crf.labels)
+        self.queue.next_entity(self.model)
     }
 
     pub fn next_label(&mut self) -> Option<u8> {
@@ -113,18 +136,42 @@ impl<'a> Pipeline<'a> {
     /// Reads on until some more tokens have labels. Says whether any input is left.
     #[inline(never)]
     pub fn advance(&mut self, input: &mut Input, mut tap: Tap) -> bool {
-        let Self { model, processor, word, stream, decoder, queue } = self;
+        let Self { model, processor, word, stream, decoder, queue, .. } = self;
         let tap = &mut tap;
         queue.compact();
+        #[cfg(feature = "rules")]
+        let matching = &mut model.rules.as_ref().and_then(|rules| self.window.open(rules));
+        #[cfg(feature = "rules")]
+        if let Some(matching) = matching.as_mut().filter(|matching| matching.rules.is_alone()) {
+            return matching.label(&model.text, (stream, input), word, queue, tap).unwrap_or(false);
+        }
         let more = match decoder {
             AnyDecoder::Narrow(decoder) => {
-                let job = Advance { model, word, stream, decoder, queue, input, tap };
+                let job = Advance {
+                    model,
+                    word,
+                    stream,
+                    decoder,
+                    queue,
+                    input,
+                    tap,
+                    #[cfg(feature = "rules")]
+                    matching,
+                };
                 processor.run_narrow(model.crf.grid, job)
             }
             #[cfg(feature = "wide-scores")]
-            AnyDecoder::Wide(decoder) => {
-                processor.run_wide(Advance { model, word, stream, decoder, queue, input, tap })
-            }
+            AnyDecoder::Wide(decoder) => processor.run_wide(Advance {
+                model,
+                word,
+                stream,
+                decoder,
+                queue,
+                input,
+                tap,
+                #[cfg(feature = "rules")]
+                matching,
+            }),
         };
         more.unwrap_or(false)
     }
@@ -138,6 +185,8 @@ struct Advance<'j, 'a, 'i, 't, 'r, S: Score> {
     queue: &'j mut Queue<'a>,
     input: &'j mut Input<'i, 't>,
     tap: &'j mut Tap<'r>,
+    #[cfg(feature = "rules")]
+    matching: &'j mut Option<Matching<'j>>,
 }
 
 impl<S: Score> Job<S> for Advance<'_, '_, '_, '_, '_, S> {
@@ -190,13 +239,18 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
         if decoder.lead_in.is_none() {
             decoder.scorer.start(crf)?;
             (decoder.lead_in, decoder.has_invalid) = (Some(crf.header.ahead), false);
+            decoder.after_pin = false;
         }
         loop {
             let places = queue.room(decoder.scorer.room())?;
-            let Read { text, offset, count, any_invalid, pause } = match input {
-                Input::Text(chunk) => stream.read(settings, word, chunk, places),
-                Input::Tokens(source) => source.read(settings, places),
+            #[cfg(feature = "rules")]
+            let read = match self.matching {
+                Some(matching) => matching.read(settings, (stream, input), word, places)?,
+                None => input.read(settings, stream, word, places),
             };
+            #[cfg(not(feature = "rules"))]
+            let read = input.read(settings, stream, word, places);
+            let Read { text, offset, count, any_invalid, pause } = read;
             let tokens = places.get_mut(..count)?;
             decoder.scorer.add_words(
                 kernel,
@@ -205,6 +259,14 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
                 Words { text, offset: offset as u32, tokens },
             )?;
             decoder.has_invalid |= any_invalid;
+            #[cfg(feature = "rules")]
+            let offset = match self.matching {
+                Some(matching) => {
+                    decoder.scorer.read_hits(crf, settings.seed, word, tokens)?;
+                    matching.restore(input, tokens)?
+                }
+                None => offset,
+            };
             if let (Input::Tokens(source), [token]) = (&*input, tokens) {
                 decoder.scorer.read_columns((crf, settings), word, |column| source.cell(column))?;
                 // From here on it is measured in the caller's tokens.
@@ -241,14 +303,24 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
             }
             let count = if one_by_one { 1 } else { rows.len().min(limit - viterbi.undecided()) };
             let tokens = queue.undecided().get(viterbi.undecided()..)?;
-            let invalid = tokens.first()?.invalid != 0;
+            let token = *tokens.first()?;
             let (emissions, transitions) =
                 scorer.scores(kernel, crf, rows.start..rows.start + count)?;
             viterbi.extend(kernel, crf, emissions, transitions)?;
             self.tap.record(tokens.get(..count).unwrap_or_default(), emissions, transitions);
             let is_outside = |label| crf.labels.get(label) == Some(&Label::OUTSIDE);
-            if invalid && viterbi.restrict(crf.grid.labels, &is_outside) {
+            if token.mark == Token::INVALID && viterbi.restrict(crf.grid.labels, &is_outside) {
                 self.tap.restrict_newest(&is_outside);
+            }
+            #[cfg(feature = "rules")]
+            if *has_invalid {
+                let pin = matching::pin(self.model.rules.as_ref(), &token);
+                let allowed =
+                    |label| crf.labels.get(label).is_some_and(|&it| matching::allows(pin, it));
+                let after_pin = core::mem::replace(&mut self.decoder.after_pin, pin.is_some());
+                if (after_pin || pin.is_some()) && viterbi.restrict(crf.grid.labels, &allowed) {
+                    self.tap.restrict_newest(&allowed);
+                }
             }
             rows.start += count;
         }

@@ -1,6 +1,7 @@
 //! Tokens waiting for their labels, and labelled tokens becoming entities.
 
 use super::entity::{Entity, MAX_ENTITY_TOKENS};
+use crate::Model;
 use crate::crf::{Crf, Label, Token};
 use crate::wire::{Carver, drop_front};
 
@@ -59,6 +60,11 @@ impl<'w> Queue<'w> {
         self.tokens.get_mut(self.len.into()..)?.get_mut(..count)
     }
 
+    #[cfg(feature = "rules")]
+    pub fn spare(&self) -> usize {
+        self.tokens.len().saturating_sub(self.len.into())
+    }
+
     /// `near` is an offset within two gigabytes of the new tokens.
     #[inline(always)]
     pub fn accept(&mut self, count: usize, near: u64) {
@@ -101,12 +107,15 @@ impl<'w> Queue<'w> {
 
     /// The next entity that is known to be complete.
     #[inline(always)]
-    pub fn next_entity(&mut self, labels: &[Label]) -> Option<Entity> {
+    pub fn next_entity(&mut self, model: &Model) -> Option<Entity> {
+        let labels = model.crf.labels;
         // This only spares a closer look at most tokens, and outside is nearly always the first.
         let outside = if labels.first() == Some(&Label::OUTSIDE) { 0 } else { usize::MAX };
         loop {
             let labelled = self.tokens.get(self.read.into()..self.decided.into())?;
-            let is_outside = |token: &&Token| usize::from(token.label) == outside;
+            let is_outside = |token: &&Token| {
+                usize::from(token.label) == outside && (!cfg!(feature = "rules") || token.mark == 0)
+            };
             let skipped = if self.open.is_some() {
                 0
             } else {
@@ -114,13 +123,19 @@ impl<'w> Queue<'w> {
             };
             self.read += skipped as u16;
             let Some(&token) = labelled.get(skipped) else { break };
-            let label = match labels.get(usize::from(token.label)) {
-                Some(&label) if token.invalid == 0 => label,
-                _ => Label::OUTSIDE,
+            let (label, rule) = match labels.get(usize::from(token.label)) {
+                Some(&label) if token.mark == 0 => (label, None),
+                #[cfg(feature = "rules")]
+                _ => super::matching::verdict(model.rules.as_ref(), &token)
+                    .unwrap_or((Label::OUTSIDE, None)),
+                #[cfg(not(feature = "rules"))]
+                _ => (Label::OUTSIDE, None),
             };
             if let Some(open) = &mut self.open {
-                let (continues, full) =
-                    (label.continues(open.last), open.tokens == MAX_ENTITY_TOKENS);
+                let (continues, full) = (
+                    label.continues(open.last) && rule == open.entity.rule,
+                    open.tokens == MAX_ENTITY_TOKENS,
+                );
                 if !continues || full {
                     open.entity.forced |= continues;
                     return self.close();
@@ -128,7 +143,7 @@ impl<'w> Queue<'w> {
             }
             self.read += 1;
             if !label.is_outside() {
-                self.extend(token, label);
+                self.extend(token, label, rule);
                 if !label.stays_open() && self.open.is_some() {
                     return self.close();
                 }
@@ -137,16 +152,16 @@ impl<'w> Queue<'w> {
         if self.sentence_ended { self.close() } else { None }
     }
 
-    fn extend(&mut self, token: Token, label: Label) {
+    fn extend(&mut self, token: Token, label: Label, rule: Option<u8>) {
         let start = self.start_of(&token);
         // Pieces of one of the caller's tokens share its number. The first entity keeps it.
         if start < self.floor {
             return;
         }
-        let entity = Entity { start, end: start, label: label.kind.into(), forced: false };
+        let entity = Entity { start, end: start, label: label.kind.into(), forced: false, rule };
         let open = self.open.get_or_insert(Open { entity, last: label, tokens: 0 });
         open.entity.end = start + u64::from(token.len);
-        open.entity.forced |= token.forced != 0;
+        open.entity.forced |= token.forced != 0 && rule.is_none();
         open.last = label;
         open.tokens += 1;
     }

@@ -13,6 +13,8 @@ mod tests;
 mod tokenizer;
 pub(crate) mod word;
 
+#[cfg(feature = "rules")]
+pub(crate) use class::Char;
 #[doc(hidden)]
 pub use class::Class;
 #[cfg(feature = "host")]

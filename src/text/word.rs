@@ -250,6 +250,22 @@ impl Word {
         Key::of(seed, &self.bytes, start, of_part(&self.lengths).into())
     }
 
+    #[cfg(feature = "rules")]
+    #[inline(always)]
+    pub fn form(&self, form: Form) -> &[u8] {
+        self.bytes
+            .get(form as usize..form as usize + usize::from(self.lengths[0]))
+            .unwrap_or_default()
+    }
+
+    /// The bytes that [`Word::key`] hashes.
+    #[cfg(feature = "host")]
+    pub fn select(&self, Selector { form, part }: Selector) -> &[u8] {
+        let of_part = |table: &[u8; 16]| table.get(usize::from(part)).map_or(0, |&it| it.into());
+        let rest = self.bytes.get(usize::from(form) + of_part(&self.starts)..);
+        rest.and_then(|rest| rest.get(..of_part(&self.lengths))).unwrap_or_default()
+    }
+
     /// Keeps the word's class in some lexicon.
     #[inline(always)]
     pub fn set_class(&mut self, class: u8) {

@@ -50,7 +50,7 @@ impl Key {
     }
 
     /// The key of this value followed by another. Both are well mixed already.
-    #[cfg(feature = "host")]
+    #[cfg(feature = "rules")]
     pub fn then(self, next: Key) -> Key {
         Key { high: Key::join(self.high, next.high), low: Key::join(self.low, next.low) }
     }

@@ -9,6 +9,7 @@ mod inspect;
 mod lexicons;
 mod probabilities;
 mod redact;
+mod rules;
 mod shell;
 mod small;
 #[path = "../support/mod.rs"]

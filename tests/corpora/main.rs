@@ -5,6 +5,7 @@
 //! ```
 
 mod accuracy;
+mod italian;
 mod published;
 mod redaction;
 #[path = "../support/mod.rs"]

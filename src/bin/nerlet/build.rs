@@ -54,12 +54,14 @@ pub fn build_and_save(recipe: &Recipe, other_inputs: &[PathBuf], output: &Path) 
 fn summarise(built: &Built, output: &Path, seconds: f64) -> Result<()> {
     let Built { sentences, tokens, labels, features, iterations, stop, loss, .. } = built;
     let (bytes, model) = (built.model.len(), Model::open(&built.model)?);
-    say(&format!(
-        "trained on {sentences} sentences, {tokens} tokens: {labels} labels, {features} features"
-    ));
-    say(&format!(
-        "stopped after {iterations} iterations ({stop}) in {seconds:.1} s, at a loss of {loss:.5}"
-    ));
+    if *sentences > 0 {
+        say(&format!(
+            "trained on {sentences} sentences, {tokens} tokens: {labels} labels, {features} features"
+        ));
+        say(&format!(
+            "stopped after {iterations} iterations ({stop}) in {seconds:.1} s, at a loss of {loss:.5}"
+        ));
+    }
     if let Some(dev) = built.dev {
         say(&format!(
             "dev F1 {:.2} unpruned ({} bytes), {:.2} frozen ({bytes} bytes)",

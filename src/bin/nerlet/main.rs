@@ -8,6 +8,7 @@ mod corpus_options;
 mod cv;
 mod documents;
 mod eval;
+mod explain;
 mod export;
 mod grid;
 mod import;
@@ -36,6 +37,7 @@ enum Command {
     Build(build::Build),
     Eval(eval::Eval),
     Cv(cv::Cv),
+    Explain(explain::Explain),
     Inspect(inspect::Inspect),
     Import(import::Import),
     Export(export::Export),
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Command::Build(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Cv(command) => command.run(),
+        Command::Explain(command) => command.run(),
         Command::Inspect(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Export(command) => command.run(),

@@ -6,11 +6,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use nerlet::Model;
 
-const BUNDLED: [(&str, &[u8]); 1] = [("en", include_bytes!("../../../models/en/en.nerlet"))];
+const BUNDLED: [(&str, &[u8]); 3] = [
+    ("en", include_bytes!("../../../models/en/en.nerlet")),
+    ("it", include_bytes!("../../../models/it/it.nerlet")),
+    ("it-paper", include_bytes!("../../../models/it-paper/it-paper.nerlet")),
+];
 
 #[derive(clap::Args)]
 pub struct ModelOption {
-    /// A model file, or the name of a bundled model: en.
+    /// A model file, or the name of a bundled model: en, it or it-paper.
     #[arg(short, long, value_name = "MODEL")]
     pub model: PathBuf,
 }

@@ -34,7 +34,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 pub struct RecipeOptions {
     /// Labelled sentences.
-    #[arg(required = true, value_name = "CORPUS")]
+    #[arg(required_unless_present = "rules", value_name = "CORPUS")]
     corpora: Vec<PathBuf>,
     /// A language code such as it or ur [default: what the corpus shows].
     #[arg(long, value_name = "CODE")]
@@ -45,6 +45,15 @@ pub struct RecipeOptions {
     /// A list of words and phrases, each with any class after a tab, to learn from as well.
     #[arg(long, value_name = "NAME=FILE", value_parser = name_and_value)]
     lexicon: Vec<(String, String)>,
+    /// A rule file, or `contacts` for e-mail addresses, URLs, phone numbers and dates.
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
+    /// The same, but each hit is only a feature for the CRF to weigh.
+    #[arg(long, value_name = "FILE")]
+    feature_rules: Vec<PathBuf>,
+    /// Leaves out a rule or a filter.
+    #[arg(long, value_name = "RULE")]
+    disable: Vec<String>,
     /// The most that the model may take, such as 64KiB [default: 1MiB].
     #[arg(long, value_name = "SIZE")]
     max_size: Option<ByteSize>,
@@ -80,6 +89,9 @@ impl RecipeOptions {
                 .iter()
                 .map(|(name, path)| LexiconSource::new(name, path))
                 .collect(),
+            rules: self.rules.clone(),
+            feature_rules: self.feature_rules.clone(),
+            disable: self.disable.clone(),
             max_size: self.max_size,
             lines: self.lines.then_some(true),
             keep_tokens: self.keep_tokens,

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Entry, Lexicon};
 use crate::host::corpus::{Corpus, Source};
 use crate::host::prelude::*;
-use crate::host::{Encoding, read_text};
+use crate::host::{Action, Encoding, read_text};
 
 /// A list of words and phrases, each with a class or all with none. Sources that share a name are
 /// joined.
@@ -34,6 +34,12 @@ pub struct LexiconSource {
     pub class_column: Option<usize>,
     /// Capitals tell entries apart.
     pub cased: bool,
+    /// Makes a rule of the lexicon, which matches whole entries.
+    pub action: Option<Action>,
+    /// The type of that rule's entities. By default it is the entry's class, or else the name.
+    pub label: Option<String>,
+    /// That rule's priority.
+    pub priority: i32,
 }
 
 impl LexiconSource {

@@ -25,6 +25,12 @@ pub struct Recipe {
     pub template: Option<PathBuf>,
     /// Lists of words and phrases, for templates and rules to read.
     pub lexicon: Vec<LexiconSource>,
+    /// Rule files, or `contacts` for the built-in rules. With rules, a model needs no corpus.
+    pub rules: Vec<PathBuf>,
+    /// The same, but each hit is only a feature for the CRF to weigh.
+    pub feature_rules: Vec<PathBuf>,
+    /// The names of rules and filters to leave out.
+    pub disable: Vec<String>,
     /// The whole model never exceeds this. Without it, the limit is 1 MiB.
     pub max_size: Option<ByteSize>,
     /// A single newline ends a sentence. By default, so it does for corpora of utterances.
@@ -140,7 +146,9 @@ impl Recipe {
 
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let corpora = self.corpus.iter_mut().chain(&mut self.dev).map(|source| &mut source.path);
+        let rules = self.rules.iter_mut().chain(&mut self.feature_rules);
         corpora
+            .chain(rules.filter(|path| super::rules::built_in(path).is_none()))
             .chain(&mut self.template)
             .chain(self.lexicon.iter_mut().flat_map(LexiconSource::paths_mut))
     }

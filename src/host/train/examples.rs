@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use crate::crf::Label;
+use crate::fsm::Rules;
 use crate::host::corpus::{Corpus, Scheme, Sentence, Span};
 use crate::host::labels::LabelSet;
 use crate::host::prelude::*;
+use crate::host::rules::trace::{self, Trace};
 use crate::text::{Settings, pieces};
 
 pub(super) struct Examples<'c> {
@@ -17,6 +19,8 @@ pub(super) struct Examples<'c> {
     /// Each token's label.
     pub gold: Vec<u8>,
     pub labels: LabelSet,
+    /// Each token's part in a feature rule's hit, if there are rules.
+    pub hits: Vec<u32>,
 }
 
 impl<'c> Examples<'c> {
@@ -53,7 +57,14 @@ impl<'c> Examples<'c> {
         let spelling = scheme.unwrap_or(corpus.scheme);
         let set = LabelSet::new(labels.iter().copied(), &corpus.types, spelling, scheme.is_some())?;
         let gold = labels.iter().map(|&label| set.number(label).unwrap_or(0) as u8).collect();
-        Ok(Self { values, columns: cells, sentences, gold, labels: set })
+        Ok(Self { values, columns: cells, sentences, gold, labels: set, hits: Vec::new() })
+    }
+
+    pub fn find_hits(&mut self, corpus: &Corpus, rules: &Rules, text: &Settings) {
+        for sentence in &corpus.sentences {
+            let trace = Trace::new(rules, text, &trace::split(sentence.words(), text));
+            self.hits.extend(trace.slots.iter().map(|slot| u32::from(slot.feature.0)));
+        }
     }
 }
 

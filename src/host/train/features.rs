@@ -43,6 +43,12 @@ pub(super) fn extract(
             keys.push(word.key(text.seed, view.selector()));
         }
     }
+    for (view, keys) in keys.iter_mut().filter(|(view, _)| view.kind == View::HIT) {
+        *keys = Vec::from_iter((0..=u8::MAX).map(|hit| {
+            word.set_class(hit);
+            word.key(text.seed, view.selector())
+        }));
+    }
 
     let mut sharing = IndexMap::<&[String], Vec<usize>>::default();
     for (number, template) in templates.iter().enumerate() {
@@ -64,8 +70,10 @@ fn look_up(
     keys: &HashMap<View, Vec<Key>>,
     counts: &mut IndexMap<Key, u32>,
 ) -> Vec<u32> {
-    let sources =
-        template.macros.iter().map(|m| (&keys[&m.view], &examples.columns[m.view.column()]));
+    let column = |view: View| {
+        if view.kind == View::HIT { &examples.hits } else { &examples.columns[view.column()] }
+    };
+    let sources = template.macros.iter().map(|m| (&keys[&m.view], column(m.view)));
     let sources = Vec::from_iter(sources);
     let mut features = vec![NO_FEATURE; examples.gold.len()];
     for sentence in &examples.sentences {

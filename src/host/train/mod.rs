@@ -27,6 +27,7 @@ use super::prelude::*;
 use super::recipe::Algorithm;
 use super::template::Template;
 use super::{Encoding, Notes, Recipe, language, read_text};
+use crate::fsm::Rules;
 use crate::lexicon::WordClasses;
 use crate::model::file::Section;
 use crate::text::flag;
@@ -49,7 +50,7 @@ pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
 /// the first iteration.
 pub fn build(recipe: &Recipe, listener: Listener) -> Result<Built> {
     if recipe.corpus.is_empty() {
-        return Err(Error::new("the recipe names no corpus"));
+        return Ok(Built::untrained(Knowledge::read(recipe)?.into_model(recipe)?));
     }
     let read = |sources: &[Source]| {
         // CRF++'s templates count columns from the first, even if that only numbers the tokens.
@@ -108,8 +109,8 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
     let section = text.to_section();
     let settings = TextSettings::open(&section);
 
-    let examples = Examples::new(corpus, &settings, columns, train_scheme(recipe, corpus)?)?;
-    let labels = examples.labels.clone();
+    let mut examples = Examples::new(corpus, &settings, columns, train_scheme(recipe, corpus)?)?;
+    let mut labels = examples.labels.clone();
     if labels.len() < 2 {
         return Err(Error::new("every token has the same label, so there is nothing to learn"));
     }
@@ -118,9 +119,12 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
         None if recipe.crfpp => Goal::Fidelity,
         _ => Goal::Speed,
     };
-    let sections = knowledge.freeze(&templates, &settings, goal)?;
-    let lexicons = sections.iter().find(|(kind, _)| *kind == Section::LEXICONS);
-    let lexicons = WordClasses(lexicons.map_or(&[], |(_, bytes)| bytes));
+    let sections = knowledge.freeze(&templates, &mut labels.types, &settings, goal)?;
+    let find = |wanted| sections.iter().find(|(kind, _)| *kind == wanted).map(|(_, it)| &it[..]);
+    let lexicons = WordClasses(find(Section::LEXICONS).unwrap_or_default());
+    if let Some(rules) = find(Section::RULES).and_then(|it| Rules::open(it, labels.types.len())) {
+        examples.find_hits(corpus, &rules, &settings);
+    }
     let dictionaries = features::extract(&examples, &templates, &settings, &lexicons);
     let thresholds = thresholds(recipe, &dictionaries, labels.len());
     for dictionary in &dictionaries {

@@ -70,6 +70,24 @@ pub struct Built {
     pub dev: Option<DevReport>,
 }
 
+impl Built {
+    /// A model of rules alone.
+    pub(super) fn untrained(model: Vec<u8>) -> Self {
+        let (stop, loss, dev) = (Stop::Converged, 0.0, None);
+        Self {
+            model,
+            sentences: 0,
+            tokens: 0,
+            labels: 0,
+            features: 0,
+            iterations: 0,
+            stop,
+            loss,
+            dev,
+        }
+    }
+}
+
 /// Exact-span F1 on the dev corpus, in percent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DevReport {

@@ -5,21 +5,21 @@ use nerlet::host::Error;
 use serde_json::value::to_raw_value;
 
 use super::confidence::Weigher;
-use super::style::{Record, write_json_line};
+use super::style::{Names, Record, write_json_line};
 use crate::blocks::{Block, Lines, Work};
 use crate::documents::Document;
 
 #[derive(Clone)]
 pub struct Documents<'a> {
     field: &'a str,
-    labels: &'a [&'a str],
+    names: &'a Names<'a>,
     weigher: Weigher<'a>,
     lines: Lines,
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(field: &'a str, labels: &'a [&'a str], weigher: Weigher<'a>) -> Self {
-        Self { field, labels, weigher, lines: Lines::default() }
+    pub fn new(field: &'a str, names: &'a Names<'a>, weigher: Weigher<'a>) -> Self {
+        Self { field, names, weigher, lines: Lines::default() }
     }
 }
 
@@ -41,7 +41,7 @@ impl Work for Documents<'_> {
             let mut records = Vec::new();
             self.weigher.weigh(tagger.tag(&text)?, |entity, confidence| {
                 let found = &text.as_bytes()[entity.range()];
-                records.push(Record::new(entity, confidence, self.labels, found));
+                records.push(Record::new(entity, confidence, self.names, found));
             })?;
             let entities = to_raw_value(&records).map_err(Error::new)?;
             document.fields.insert("entities".into(), &entities);

@@ -9,7 +9,6 @@ mod text;
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, ensure};
-use nerlet::host::eval::type_names;
 use nerlet::host::interop::Detail;
 
 use self::confidence::{ConfidenceOptions, Weigher};
@@ -53,7 +52,7 @@ impl Tag {
     pub fn run(self) -> Result<()> {
         let file = ModelFile::read(&self.model.model)?;
         let (model, options) = (file.open()?, self.input.tagging());
-        let labels = type_names(&model);
+        let names = style::Names::of(&model);
         if self.columns {
             return self.input.run(&model, options, |_| columns::Columns::new(&model, self.detail));
         }
@@ -66,7 +65,7 @@ impl Tag {
         if let Some(field) = &self.field {
             return self
                 .input
-                .run(&model, options, |_| documents::Documents::new(field, &labels, weigher()));
+                .run(&model, options, |_| documents::Documents::new(field, &names, weigher()));
         }
 
         let terminal = io::stdout().is_terminal();
@@ -78,7 +77,7 @@ impl Tag {
         io::stdout().write_all(header.as_bytes())?;
         self.input.run(&model, options, |path| {
             let file = (self.input.files.len() > 1).then(|| path.display().to_string());
-            text::Text::new(&model, options, Style::new(format, &labels, file, terminal), weigher())
+            text::Text::new(&model, options, Style::new(format, &names, file, terminal), weigher())
         })?;
         Ok(io::stdout().write_all(footer.as_bytes())?)
     }

@@ -31,6 +31,19 @@ impl Format {
     }
 }
 
+/// What a model calls its types and its rules.
+pub struct Names<'a> {
+    labels: Vec<&'a str>,
+    rules: Vec<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(model: &nerlet::Model<'a>) -> Self {
+        let rules = (0..=u8::MAX).map_while(|rule| model.rule(rule)).collect();
+        Self { labels: nerlet::host::eval::type_names(model), rules }
+    }
+}
+
 /// An entity as JSON.
 #[derive(Serialize)]
 pub struct Record<'a> {
@@ -38,6 +51,8 @@ pub struct Record<'a> {
     end: u64,
     label: &'a str,
     text: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'a str>,
     #[serde(skip_serializing_if = "Confidence::is_hidden")]
     confidence: Confidence,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -47,12 +62,13 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn new(entity: Entity, confidence: Confidence, labels: &[&'a str], text: &'a [u8]) -> Self {
-        let Entity { start, end, label, forced, .. } = entity;
+    pub fn new(entity: Entity, confidence: Confidence, names: &Names<'a>, text: &'a [u8]) -> Self {
+        let Entity { start, end, label, forced, rule, .. } = entity;
         Self {
             start,
             end,
-            label: labels[usize::from(label)],
+            label: names.labels[usize::from(label)],
+            rule: rule.and_then(|rule| names.rules.get(usize::from(rule)).copied()),
             text: String::from_utf8_lossy(text),
             confidence,
             forced,
@@ -73,7 +89,7 @@ const COLOURS: [AnsiColor; 6] = [
 #[derive(Clone)]
 pub struct Style<'a> {
     format: Format,
-    labels: &'a [&'a str],
+    names: &'a Names<'a>,
     /// For each label, what goes before and after its entities.
     marks: Vec<(String, String)>,
     /// Named in each record, when there are several.
@@ -82,15 +98,10 @@ pub struct Style<'a> {
 }
 
 impl<'a> Style<'a> {
-    pub fn new(
-        format: Format,
-        labels: &'a [&'a str],
-        file: Option<String>,
-        terminal: bool,
-    ) -> Self {
+    pub fn new(format: Format, names: &'a Names<'a>, file: Option<String>, terminal: bool) -> Self {
         let coloured =
             anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-        let marks = labels.iter().enumerate().map(|(number, label)| {
+        let marks = names.labels.iter().enumerate().map(|(number, label)| {
             let (label, colour) = (harmless(label), number % COLOURS.len());
             let (name, tag) =
                 (COLOURS[colour].on_default().bold(), COLOURS[colour].on_default().invert());
@@ -106,7 +117,7 @@ impl<'a> Style<'a> {
                 ),
             }
         });
-        Self { format, labels, marks: marks.collect(), file, terminal }
+        Self { format, names, marks: marks.collect(), file, terminal }
     }
 
     /// Writes text that is no entity.
@@ -133,7 +144,7 @@ impl<'a> Style<'a> {
         if self.format == Format::Jsonl {
             let record = Record {
                 file: self.file.as_deref(),
-                ..Record::new(entity, confidence, self.labels, text)
+                ..Record::new(entity, confidence, self.names, text)
             };
             return write_json_line(&record, output);
         }

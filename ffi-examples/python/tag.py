@@ -13,7 +13,13 @@ CACHE_BYTES = 1 << 20
 
 
 class Entity(ctypes.Structure):
-    _fields_ = [("start", c_uint64), ("end", c_uint64), ("label", c_uint16), ("flags", c_uint16)]
+    _fields_ = [
+        ("start", c_uint64),
+        ("end", c_uint64),
+        ("label", c_uint16),
+        ("flags", c_uint16),
+        ("rule", c_uint16),
+    ]
 
 
 class Position(ctypes.Structure):

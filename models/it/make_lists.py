@@ -42,10 +42,16 @@ def read_geonames(name: str) -> Any:
 
 
 def first_names(capital: Counter[str]) -> set[str]:
-    with (DATA / "gaz-names-popular/common-forenames-by-country.csv").open(encoding="utf-8") as file:
+    with (DATA / "gaz-names-popular/common-forenames-by-country.csv").open(
+        encoding="utf-8"
+    ) as file:
         popular = {row["Romanized Name"].lower() for row in csv.DictReader(file)}
     in_novels = read_words("gaz-names-smashew/first/all.txt") & (+capital).keys()
-    return {name for name in popular if name.isalpha()} | in_novels | read_words("gaz-names-kantrowitz/male.txt")
+    return (
+        {name for name in popular if name.isalpha()}
+        | in_novels
+        | read_words("gaz-names-kantrowitz/male.txt")
+    )
 
 
 def places() -> Iterator[tuple[str, bool]]:
@@ -56,7 +62,9 @@ def places() -> Iterator[tuple[str, bool]]:
             yield re.sub(r" \(.*", "", name), True
     yield from ((zone["city"], True) for zone in italian.time_zones.values() if "city" in zone)
     for comune in read_json("gaz-it-comuni/comuni.json"):
-        yield from ((name, comune["popolazione"] > LARGE_COMUNE) for name in comune["nome"].split("/"))
+        yield from (
+            (name, comune["popolazione"] > LARGE_COMUNE) for name in comune["nome"].split("/")
+        )
         for area in ("regione", "provincia"):
             yield from ((name, True) for name in comune[area]["nome"].split("/"))
     for city in read_geonames("cities15000.json").values():
@@ -101,7 +109,10 @@ def main() -> None:
     write("first-names.txt", names)
     write("common.txt", (word for word in common if small[word] >= 25))
     frequent = {word for word, count in small.items() if count >= 4}
-    write("non-places.txt", (frequent | names | surnames) - {name.lower() for name in known if known[name]})
+    write(
+        "non-places.txt",
+        (frequent | names | surnames) - {name.lower() for name in known if known[name]},
+    )
 
 
 if __name__ == "__main__":

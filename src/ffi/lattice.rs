@@ -40,9 +40,10 @@ fn from_lattice_error(error: LatticeError) -> nerlet_status {
         LatticeError::WorkspaceTooSmall { .. } => NERLET_ERR_WORKSPACE_SMALL,
         LatticeError::TooLong { .. } => NERLET_ERR_TOO_LONG,
         LatticeError::NoPath => NERLET_ERR_NO_PATH,
-        LatticeError::Limits | LatticeError::OtherModel | LatticeError::OutOfRange => {
-            NERLET_ERR_ARGUMENT
-        }
+        LatticeError::Limits
+        | LatticeError::OtherModel
+        | LatticeError::RulesAlone
+        | LatticeError::OutOfRange => NERLET_ERR_ARGUMENT,
     }
 }
 

@@ -37,6 +37,9 @@ pub enum LatticeError {
     /// The limits allow no token, or would take more than 2 GiB.
     #[error("a lattice must hold at least one token, and take at most 2 GiB")]
     Limits,
+    /// The model has no CRF to ask.
+    #[error("a model of rules alone has no probabilities")]
+    RulesAlone,
     /// The lattice and the tagger were made for different models.
     #[error("the lattice belongs to another model")]
     OtherModel,
@@ -101,8 +104,12 @@ impl<'a> Lattice<'a> {
     ///
     /// # Errors
     ///
-    /// If the limits are out of range.
+    /// If the limits are out of range, or the model has only rules.
     pub fn workspace_size(model: &Model, limits: Limits) -> Result<usize, LatticeError> {
+        #[cfg(feature = "rules")]
+        if model.rules.is_some_and(|rules| rules.is_alone()) {
+            return Err(LatticeError::RulesAlone);
+        }
         let each = Trellis::token_bytes(&model.crf) + size_of::<Waiting>();
         // What does not grow with the tokens takes less than 2 MiB.
         let bytes = each as u64 * u64::from(limits.tokens) + (1 << 21);

@@ -128,6 +128,8 @@ fn the_bundled_italian_model_reads_elision_accents_and_context() {
     ] {
         tags(&folder, "it", marked);
     }
+    let ran = folder.attempt("tag -m it --confidence", "a Bari");
+    assert!(!ran.success && ran.stderr.contains("rules alone has no probabilities"));
 }
 
 #[test]

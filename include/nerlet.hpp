@@ -127,7 +127,7 @@ struct Entity {
     /// Such as "LOC". It lasts as long as the model.
     std::string_view label;
     /// See nerlet_entity.
-    std::uint16_t flags;
+    std::uint16_t flags, rule;
 
     /// Its bytes in the whole `text` that was tagged.
     std::string_view in(std::string_view text) const {
@@ -156,7 +156,7 @@ public:
             std::size_t count;
             Status{nerlet_next(tagger_, &next, 1, &count)}.check();
             if (count == 0) return *this = iterator();
-            entity_ = {next.start, next.end, labels_[next.label], next.flags};
+            entity_ = {next.start, next.end, labels_[next.label], next.flags, next.rule};
             return *this;
         }
 

@@ -59,6 +59,8 @@ impl Redactor<()> {
     pub fn buffer_size(model: &Model) -> usize {
         let header = &model.crf.header;
         let undecided = usize::from(header.undecided_limit) + usize::from(header.ahead) + MAX_BATCH;
+        #[cfg(feature = "rules")]
+        let undecided = undecided + model.rules.as_ref().map_or(0, |r| r.ahead() + MAX_BATCH);
         // One more token may be half read, and a gap may end with a character of four bytes.
         let tokens = usize::from(MAX_ENTITY_TOKENS) + undecided + 1;
         tokens * (MAX_TOKEN_BYTES + MAX_GAP_BYTES + 4) + GATHER_BYTES

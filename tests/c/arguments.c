@@ -123,6 +123,12 @@ static void null_and_closed(void) {
     SWEEP(nerlet_redact_finish(HANDLE(&w.redactor), POINTER(&w.writer)));
     SWEEP(nerlet_redact_spans(POINTER(text), LEN, POINTER(w.entities), 2, POINTER(&w.writer)));
 
+    /* The model has no rules, so no call of this one succeeds. */
+    REFUSED(NERLET_ERR_NULL, nerlet_model_rule(NULL, 0, &w.name));
+    REFUSED(NERLET_ERR_NULL, nerlet_model_rule(&w.model, 0, NULL));
+    REFUSED(NERLET_ERR_NOT_OPEN, nerlet_model_rule(&(nerlet_model){{0}}, 0, &w.name));
+    REFUSED(NERLET_ERR_ARGUMENT, nerlet_model_rule(&w.model, NERLET_NO_RULE, &w.name));
+
     const nerlet_cell null_cell = {NULL, 1};
     const nerlet_writer half = {NULL, keep, NULL};
     REFUSED(NERLET_ERR_NULL, nerlet_tag_tokens(w.tagger, &null_cell, 1, 1));

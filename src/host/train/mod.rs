@@ -34,7 +34,7 @@ use crate::text::flag;
 
 /// The size limit when a recipe gives none.
 const DEFAULT_MAX_BYTES: usize = 1 << 20;
-/// Below this, more affixes gain a point or two; above, they only slow tagging down.
+/// Below this, more templates gain a point or two; above, they mostly slow tagging down.
 const SMALL_CORPUS_TOKENS: usize = 100_000;
 /// A template with this many weights gets a note before they are allocated.
 const MANY_WEIGHTS: usize = 2_000_000;

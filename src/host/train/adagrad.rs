@@ -184,6 +184,23 @@ fn update(
 
 impl Gradient for State {
     #[inline(always)]
+    fn add(
+        &mut self,
+        slopes: &[Lanes],
+        dense: impl Iterator<Item = usize>,
+        sparse: impl Iterator<Item = (usize, usize)>,
+    ) {
+        for place in dense {
+            self.dense(place, slopes);
+        }
+        for (place, cell) in sparse {
+            self.sparse(place, flat(slopes)[cell]);
+        }
+    }
+}
+
+impl State {
+    #[inline(always)]
     fn dense(&mut self, place: usize, slopes: &[Lanes]) {
         let (range, settings) = (place..place + slopes.len(), self.settings);
         let weights = flat_mut(&mut self.weights[range.clone()]).iter_mut().zip(flat(slopes));

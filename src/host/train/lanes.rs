@@ -20,8 +20,11 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn map(self, f: impl Fn(f32) -> f32) -> Lanes {
-        self.zip(self, |a, _| f(a))
+    pub fn map(mut self, f: impl Fn(f32) -> f32) -> Lanes {
+        for lane in 0..WIDTH {
+            self.0[lane] = f(self.0[lane]);
+        }
+        self
     }
 
     #[inline(always)]

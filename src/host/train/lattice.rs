@@ -11,9 +11,14 @@ use crate::host::prelude::*;
 
 /// Takes the parts of a gradient.
 pub(super) trait Gradient {
-    /// For the vectors from `place` on.
-    fn dense(&mut self, place: usize, slopes: &[Lanes]);
-    fn sparse(&mut self, place: usize, slope: f32);
+    /// `slopes` are those of the vectors from each `dense` place on. Each `sparse` place comes with
+    /// the cell of `slopes` that is its own.
+    fn add(
+        &mut self,
+        slopes: &[Lanes],
+        dense: impl Iterator<Item = usize>,
+        sparse: impl Iterator<Item = (usize, usize)>,
+    );
 }
 
 /// How a sentence is scored while it is being trained on.
@@ -131,13 +136,9 @@ impl<'p> Lattice<'p> {
         for (token, scores) in
             self.emissions.chunks_exact_mut(self.row).take(gold.len()).enumerate()
         {
-            for (at, score) in scores.iter_mut().enumerate() {
-                let mut sum = Lanes::ZERO;
-                for place in uses.of(token, Run::Dense) {
-                    sum = sum + weights[place + at];
-                }
-                *score = sum;
-            }
+            let rest = gather::<4>(weights, uses, token, self.row, scores);
+            let rest = gather::<2>(weights, uses, token, self.row, rest);
+            gather::<1>(weights, uses, token, self.row, rest);
             for place in uses.of(token, Run::Sparse) {
                 flat_mut(scores)[self.problem.cell(place)] += flat(weights)[place];
             }
@@ -357,10 +358,30 @@ impl<'p> Lattice<'p> {
         {
             *slope = std::mem::take(sum) * step - std::mem::take(count);
         }
-        if let Some(place) = self.problem.transitions {
-            gradient.dense(place, &self.scratch);
-        }
+        gradient.add(&self.scratch, self.problem.transitions.into_iter(), std::iter::empty());
     }
+}
+
+/// Sums the token's dense features into the last `rest` of a `row` of vectors, `N` at a time in
+/// registers, and returns what is left over.
+#[inline(always)]
+fn gather<'a, const N: usize>(
+    weights: &[Lanes],
+    uses: Uses,
+    token: usize,
+    row: usize,
+    rest: &'a mut [Lanes],
+) -> &'a mut [Lanes] {
+    let done = row - rest.len();
+    let (chunks, rest) = rest.as_chunks_mut::<N>();
+    for (chunk, sums) in chunks.iter_mut().enumerate() {
+        let (mut totals, weights) = ([Lanes::ZERO; N], &weights[done + chunk * N..]);
+        for place in uses.of(token, Run::Dense) {
+            add_scaled(&mut totals, 1.0, &weights[place..place + N]);
+        }
+        *sums = totals;
+    }
+    rest
 }
 
 #[inline(always)]
@@ -408,10 +429,6 @@ fn spread(
     slopes: &[Lanes],
     gradient: &mut impl Gradient,
 ) {
-    for place in uses.of(token, dense) {
-        gradient.dense(place, slopes);
-    }
-    for place in uses.of(token, sparse) {
-        gradient.sparse(place, flat(slopes)[problem.cell(place)]);
-    }
+    let sparse = uses.of(token, sparse).map(|place| (place, problem.cell(place)));
+    gradient.add(slopes, uses.of(token, dense), sparse);
 }

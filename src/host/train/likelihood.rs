@@ -22,27 +22,39 @@ const STRETCH: usize = 2048;
 /// A part of the gradient, and the same part of each worker's sums.
 type Stretch<'a> = (&'a mut [Lanes], Vec<&'a mut [f64]>);
 
-struct Sums(Vec<f64>);
-
-#[inline(always)]
-fn rounded(slope: f32) -> f64 {
-    f64::from((slope + 3.0) - 3.0)
+struct Sums {
+    sums: Vec<f64>,
+    rounded: Vec<f64>,
 }
 
 impl Gradient for Sums {
     #[inline(always)]
-    fn dense(&mut self, place: usize, slopes: &[Lanes]) {
-        let (sums, _) =
-            self.0[place * WIDTH..(place + slopes.len()) * WIDTH].as_chunks_mut::<WIDTH>();
-        for (sums, slopes) in sums.iter_mut().zip(slopes) {
-            let (old, slopes) = (*sums, *slopes);
-            *sums = std::array::from_fn(|lane| old[lane] + rounded(slopes.0[lane]));
+    fn add(
+        &mut self,
+        slopes: &[Lanes],
+        dense: impl Iterator<Item = usize>,
+        sparse: impl Iterator<Item = (usize, usize)>,
+    ) {
+        let (sums, rounded) = (&mut self.sums[..], &mut self.rounded[..slopes.len() * WIDTH]);
+        for (rounded, &slope) in rounded.iter_mut().zip(flat(slopes)) {
+            *rounded = f64::from((slope + 3.0) - 3.0);
+        }
+        for place in dense {
+            add_all(&mut sums[place * WIDTH..][..rounded.len()], rounded);
+        }
+        for (place, cell) in sparse {
+            sums[place] += rounded[cell];
         }
     }
+}
 
-    #[inline(always)]
-    fn sparse(&mut self, place: usize, slope: f32) {
-        self.0[place] += rounded(slope);
+#[inline(always)]
+fn add_all(sums: &mut [f64], terms: &[f64]) {
+    for (sums, terms) in
+        sums.as_chunks_mut::<WIDTH>().0.iter_mut().zip(terms.as_chunks::<WIDTH>().0)
+    {
+        let (old, terms) = (*sums, *terms);
+        *sums = std::array::from_fn(|lane| old[lane] + terms[lane]);
     }
 }
 
@@ -54,7 +66,15 @@ pub(super) struct Likelihood<'p> {
 impl<'p> Likelihood<'p> {
     pub fn new(problem: &'p Problem) -> Self {
         let threads = rayon::current_num_threads().min(problem.sentences.len().div_ceil(BATCH));
-        let worker = |_| (Lattice::new(problem), Sums(vec![0.0; problem.vectors() * WIDTH]));
+        let worker = |_| {
+            (
+                Lattice::new(problem),
+                Sums {
+                    sums: vec![0.0; problem.vectors() * WIDTH],
+                    rounded: vec![0.0; problem.labels.len() * problem.row * WIDTH],
+                },
+            )
+        };
         Self { problem, workers: (0..threads).map(worker).collect() }
     }
 
@@ -81,7 +101,7 @@ impl<'p> Likelihood<'p> {
     fn gather(&mut self, weights: &[Lanes], l2: f32, gradient: &mut [Lanes]) -> f64 {
         let mut stretches =
             Vec::from_iter(gradient.chunks_mut(STRETCH).map(|part| (part, Vec::new())));
-        for (_, Sums(sums)) in &mut self.workers {
+        for (_, Sums { sums, .. }) in &mut self.workers {
             stretches
                 .iter_mut()
                 .zip(sums.chunks_mut(STRETCH * WIDTH))

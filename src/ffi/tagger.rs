@@ -151,11 +151,15 @@ pub unsafe extern "C" fn nerlet_tagger_init(
         // SAFETY: the header's contract.
         let (model, options, result) =
             unsafe { (opened(model)?, read_options(options)?, output(tagger)?) };
-        // SAFETY: the header's contract. No byte of a workspace is used before it is written.
-        let workspace: &mut [u8] = unsafe { slice_mut(workspace.cast(), bytes) }?;
-        if workspace.len() < Tagger::workspace_size(model, options) {
+        // SAFETY: the header's contract. The bytes need not be initialised.
+        let room = unsafe { slice_mut(workspace.cast::<MaybeUninit<u8>>(), bytes) }?;
+        if room.len() < Tagger::workspace_size(model, options) {
             return Err(NERLET_ERR_WORKSPACE_SMALL);
         }
+        // Vectors read padding that no one has written. Its value never matters, but it needs one.
+        room.fill(MaybeUninit::new(0));
+        // SAFETY: every byte has just been written.
+        let workspace: &mut [u8] = unsafe { slice_mut(room.as_mut_ptr().cast(), bytes) }?;
         let (front, rest) = workspace.split_at_mut_checked(HANDLE_BYTES).unwrap_or_default();
         let tagger = Tagger::in_place(model, options, rest).ok_or(NERLET_ERR_WORKSPACE_SMALL)?;
         let skip = front.as_ptr().addr().wrapping_neg() % align_of::<nerlet_tagger>();

@@ -23,6 +23,9 @@ pub(crate) fn adapt(text: &mut TextSettings, corpus: &Corpus, code: Option<&str>
     if matches!(code, Some("it" | "fr" | "ca")) || (code.is_none() && elides(words())) {
         text.flags |= flag::ELISION;
     }
+    if corpus.utterances && text.flags & flag::LINES != 0 && !ends_with_marks(corpus) {
+        text.flags |= flag::UNPUNCTUATED;
+    }
     if text.flags & flag::RAW_BYTES == 0 {
         fold_letters(text, words().chain([accents(code)]));
         if code == Some("ur") || (code.is_none() && is_urdu(words())) {
@@ -45,6 +48,13 @@ pub(crate) fn fold_letters<'a>(text: &mut TextSettings, words: impl Iterator<Ite
         let letters = letters(words.filter(|word| !word.is_ascii()));
         letters.iter().for_each(|&letter| fold_spellings(letter, &mut text.folds));
     }
+}
+
+/// Whether most sentences end with a sentence mark.
+fn ends_with_marks(corpus: &Corpus) -> bool {
+    let last =
+        corpus.sentences.iter().filter_map(|sentence| sentence.words().last()?.chars().last());
+    2 * last.filter(|&c| class_of(c.into()) == Class::Stop).count() > corpus.sentences.len()
 }
 
 /// Whether words like `l'` and `dell'` are common.

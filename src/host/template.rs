@@ -88,6 +88,9 @@ impl Template {
             macros.push(Macro::parse(name, arguments, lexicons)?);
             literals.push(literal.to_owned());
         }
+        if macros.is_empty() && text.contains('[') {
+            return Err(format!("`{text}` has no macro; is a % missing?"));
+        }
         if macros.len() > MAX_MACROS {
             return Err(format!("{} macros; the limit is {MAX_MACROS}", macros.len()));
         }

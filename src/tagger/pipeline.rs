@@ -173,6 +173,7 @@ impl<'a> Pipeline<'a> {
                 matching,
             }),
         };
+        debug_assert!(more.is_some(), "a model that opened has room for everything");
         more.unwrap_or(false)
     }
 }

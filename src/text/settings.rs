@@ -14,7 +14,9 @@ pub(crate) mod flag {
     pub const KEEP_TOKENS: u8 = 4;
     /// Keys are made from a token's own bytes, with nothing folded or dropped.
     pub const RAW_BYTES: u8 = 8;
-    pub const KNOWN: u8 = LINES | ELISION | KEEP_TOKENS | RAW_BYTES;
+    /// No mark ends a sentence, as in `play Panic! At The Disco`.
+    pub const UNPUNCTUATED: u8 = 16;
+    pub const KNOWN: u8 = LINES | ELISION | KEEP_TOKENS | RAW_BYTES | UNPUNCTUATED;
 }
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
@@ -82,6 +84,10 @@ impl<'m> Settings<'m> {
 
     pub fn keep_tokens(&self) -> bool {
         self.flags & flag::KEEP_TOKENS != 0
+    }
+
+    pub fn unpunctuated(&self) -> bool {
+        self.flags & flag::UNPUNCTUATED != 0
     }
 
     pub fn raw_bytes(&self) -> bool {

@@ -138,7 +138,7 @@ impl Tokenizer {
         let before_dot = extent.walked == extent.len && after.first() == Some(&b'.');
         let plain = self.ending == Ending::No && first.class < Class::Stop && !before_dot;
         if !plain {
-            if self.starts_sentence(first.class) {
+            if self.starts_sentence(first.class) && !settings.unpunctuated() {
                 return Err(self.end_sentence());
             }
             let abbreviated = before_dot && is_abbreviation(settings, scratch, token, first);

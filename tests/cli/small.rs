@@ -90,3 +90,13 @@ fn the_plot_has_a_point_for_each_budget_that_can_be_met() {
     let svg = String::from_utf8(folder.read("p.svg")).unwrap();
     assert!(svg.matches("<circle").count() == 2 && svg.contains("this model"), "{svg}");
 }
+
+#[test]
+fn a_mark_inside_an_utterance_ends_nothing() {
+    let folder = Folder::new();
+    folder
+        .write("commands", format!("{COMMANDS}play [Panic! At The Disco](music) now\n"))
+        .run("train commands -o m");
+    let shown = folder.pipe("tag -m m --format inline", "play Panic! At The Disco now").stdout;
+    assert_eq!(shown, "play <music>Panic! At The Disco</music> now");
+}

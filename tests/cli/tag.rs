@@ -134,3 +134,15 @@ fn each_fault_of_a_model_file_has_its_own_message() {
     folder.refuses("tag -m xx", "neither a model file nor a bundled model");
     folder.refuses("tag -m places missing", "missing: No such file");
 }
+
+#[test]
+fn columns_are_found_however_the_file_is_numbered_or_its_lines_end() {
+    let (folder, words) = (Folder::with_model(), ["Ada", "Rossi", "flew", "to", "Bari"]);
+    let numbered =
+        |end: &str| String::from_iter((1..).zip(words).map(|(n, w)| format!("{n}\t{w}{end}")));
+    for input in [format!("1\tto\t_\n\n{}", numbered("\t_\n")), numbered("\n"), words.join("\r")] {
+        let output = folder.pipe("tag -m places --columns", &input).stdout;
+        let labels = Vec::from_iter(output.lines().filter_map(|line| line.rsplit('\t').next()));
+        assert!(labels.ends_with(&["B-PER", "I-PER", "O", "O", "B-LOC"]), "{output}");
+    }
+}

@@ -167,6 +167,7 @@ fn bad_input_is_named_before_training_and_the_old_model_stays() {
         .write("small", "U0:%x[0,0]\nb\n")
         .write("far", "\nU:%x[9,0]\n")
         .write("view", "U:%low[0]\n");
+    folder.write("bare", "U1:x[0,0]\n");
     folder.write("percent", "U:100%\n").write("recipe", "lang = 'it'\ncorpora = []\n");
     for (arguments, message) in [
         ("train missing -o old", "missing: No such file"),
@@ -181,6 +182,10 @@ fn bad_input_is_named_before_training_and_the_old_model_stays() {
         ("train toy --template far -o old", "far:2: `9` is not a row from -8 to 8"),
         ("train toy --template view -o old", "view:1: `%low` is no view"),
         ("train toy --template percent -o old", "percent:1: `%` is no macro"),
+        ("train toy --template bare -o old", "bare:1: `U1:x[0,0]` has no macro"),
+        ("train toy --lang italian -o old", "no language code"),
+        ("train toy --dev flat -o old", "flat: this dev corpus has no entity"),
+        ("train toy -o -", "must be a file"),
         ("train toy --l2 NaN -o old", "l2 must be a number"),
         ("train toy --max-size 100 -o old", "the minimum is"),
         ("train toy -o nowhere/m", "nowhere/m: cannot write this file"),
@@ -201,4 +206,11 @@ fn a_recipe_gives_the_same_model_as_flags() {
     folder.run("train places.conll -o trained --max-size 8KiB --rename PER=O --seed 5");
     assert!(folder.read("built") == folder.read("trained"));
     assert_eq!(folder.json("inspect built --json")["labels"], serde_json::json!(["LOC"]));
+}
+
+#[test]
+fn tabs_decide_the_columns_when_most_tokens_hold_spaces() {
+    let folder = Folder::new();
+    folder.write("corpus", "New York\tB-LOC\nis\tO\nSan Marco\tB-LOC\n").run("train corpus -o m");
+    assert_eq!(folder.f1("m", "corpus"), 100.0);
 }

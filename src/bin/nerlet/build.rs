@@ -35,6 +35,7 @@ impl Build {
 
 /// Refuses an `output` that cannot be written, or would replace one of the `inputs`.
 pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    ensure!(output != Path::new("-"), "the output must be a file; write ./- for one of that name");
     let existing = output.canonicalize().ok();
     let is_input =
         existing.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == existing);

@@ -39,13 +39,15 @@ impl Table {
         if rows.is_empty() {
             rows = lines().collect();
         }
-        let mut widths = IndexMap::<usize, usize>::default();
-        for row in &rows {
-            *widths.entry(row.split_ascii_whitespace().count()).or_default() += 1;
-        }
-        // Of two widths that are as common, the one that comes first wins.
-        let width =
-            widths.iter().rev().max_by_key(|(_, rows)| **rows).map_or(1, |(width, _)| *width);
+        let (width, agreeing) =
+            usual_width(rows.iter().map(|row| row.split_ascii_whitespace().count()));
+        let cells_by_tabs =
+            |row: &&str| row.split('\t').filter(|cell| !cell.trim().is_empty()).count();
+        // Where tokens often hold spaces, only the tabs are regular.
+        let width = match usual_width(rows.iter().map(cells_by_tabs)) {
+            (by_tabs @ 2.., more) if more > agreeing => by_tabs,
+            _ => width,
+        };
         let endings = rows.iter().filter_map(|row| row.split_ascii_whitespace().next_back());
         let table = Table {
             width,
@@ -55,7 +57,7 @@ impl Table {
             endings: endings.map(String::from).collect(),
             in_sentence: false,
         };
-        Table { numbered: width > 2 && is_numbered(&table.sample(text)), ..table }
+        Table { numbered: width > 1 && is_numbered(&table.sample(text)), ..table }
     }
 
     /// The cells of the sound rows at the start of `text`.
@@ -143,4 +145,11 @@ fn is_numbered(rows: &[Vec<&str>]) -> bool {
     plain.all(|cell| {
         cell.parse().is_ok_and(|now: usize| std::mem::replace(&mut last, now) + 1 == now || now < 2)
     })
+}
+
+/// The commonest of `widths`, or the first of those that are as common, and how often it occurs.
+fn usual_width(widths: impl Iterator<Item = usize>) -> (usize, usize) {
+    let mut counts = IndexMap::<usize, usize>::default();
+    widths.for_each(|width| *counts.entry(width).or_default() += 1);
+    counts.into_iter().rev().max_by_key(|(_, rows)| *rows).unwrap_or((1, 0))
 }

@@ -47,7 +47,11 @@ pub(super) fn of_sentence(
     }
     let written = Notes::of(model).templates;
     let mut templates = match written.is_empty() {
-        true => Template::defaults_with(&glossary.learned, model.rules.is_some())?,
+        true => [
+            Template::defaults_with(&glossary.learned, model.rules.is_some())?,
+            Template::for_small_corpus()?,
+        ]
+        .concat(),
         false => Template::parse_all(&written)?,
     };
     // Templates that read the same have their weights added up when they are frozen.

@@ -93,7 +93,7 @@ pub struct Training {
 }
 
 impl Training {
-    pub(crate) fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         for (name, value) in [("l1", self.l1), ("l2", self.l2), ("tolerance", self.tolerance)] {
             if value.is_some_and(|value| !(0.0..=1e9).contains(&value)) {
                 return Err(Error::new(format!("{name} must be a number from 0 to 1e9")));
@@ -137,6 +137,17 @@ impl Recipe {
             *sources = each.map_err(|error| error.in_file(path))?.concat();
         }
         Ok(recipe)
+    }
+
+    /// Refuses options that cannot be meant.
+    pub(crate) fn check(&self) -> Result<()> {
+        let is_code = |lang: &&String| matches!(lang.find(['-', '_']).unwrap_or(lang.len()), 2 | 3);
+        match self.lang.as_ref().filter(|lang| !is_code(lang)) {
+            Some(lang) => {
+                Err(Error::new(format!("`{lang}` is no language code, such as it or ur")))
+            }
+            None => self.training.check(),
+        }
     }
 
     /// Every file and folder that the recipe reads.

@@ -70,7 +70,7 @@ pub(crate) fn in_thread_pool<T: Send>(
     recipe: &Recipe,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    recipe.training.check()?;
+    recipe.check()?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(recipe.training.threads.unwrap_or(0));
     threads.build().map_err(Error::new)?.install(work)
 }
@@ -83,6 +83,7 @@ pub(crate) fn train(
     listener: Listener,
 ) -> Result<Built> {
     let (blueprint, problem) = prepare(recipe, corpus, listener)?;
+    dev.map(|dev| check_dev(dev, &blueprint)).transpose()?;
     let least = blueprint.least_bytes()?;
     let budget = match recipe.max_size {
         Some(size) => usize::try_from(size.0).unwrap_or(usize::MAX).min(MAX_MODEL_BYTES),
@@ -96,6 +97,20 @@ pub(crate) fn train(
         )));
     }
     Schedule::new(recipe, &blueprint, &problem, budget, dev, listener).run()
+}
+
+/// Refuses a dev corpus that could not tell one iteration from another.
+fn check_dev(dev: &Corpus, blueprint: &Blueprint) -> Result<()> {
+    let needed =
+        1 + blueprint.templates.iter().filter_map(Template::last_column).max().unwrap_or(0);
+    let cause = if dev.columns() < needed {
+        format!("the templates read {needed} columns, and this dev corpus has {}", dev.columns())
+    } else if !dev.types.iter().any(|name| blueprint.labels.types.contains(name)) {
+        "this dev corpus has no entity of a type that is trained".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause).in_file(&dev.files[0]))
 }
 
 fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blueprint, Problem)> {

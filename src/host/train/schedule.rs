@@ -85,8 +85,9 @@ impl<'a> Schedule<'a> {
 
     fn run_adagrad(&mut self) -> Result<(Vec<Lanes>, Stop)> {
         let small = self.blueprint.goal == Goal::Size;
-        // A few weights must each grow further, and cannot afford a wide margin.
-        let (rate, margin) = if small { (0.25, 1.5) } else { (0.12, 3.0) };
+        // Few weights for many tokens must each grow further, and cannot afford a wide margin.
+        let (rate, margin) =
+            if small && self.budget < self.problem.gold.len() { (0.25, 1.5) } else { (0.12, 3.0) };
         let [l1, l2] =
             [self.options.l1, self.options.l2].map(|penalty| penalty.unwrap_or(0.0) as f32);
         let settings = adagrad::Settings { rate, margin, l1, l2 };

@@ -8,6 +8,9 @@ use nerlet::{Model, Tagger};
 
 use crate::blocks::{Block, Lines, Work};
 
+/// A file that has only sentences of one row for this long is taken to be all of that kind.
+const MAX_WAITING_BYTES: usize = 1 << 14;
+
 #[derive(Clone)]
 pub struct Columns<'a> {
     speller: Speller<'a>,
@@ -59,13 +62,21 @@ impl Work for Columns<'_> {
             self.open_line = block.line;
         }
         let searched = self.open.len().saturating_sub(1);
-        self.open += &self.lines.complete(&block)?;
+        self.open += &self.lines.complete(&block)?.replace("\r\n", "\n").replace('\r', "\n");
         let last_end =
             last_sentence_end(&self.open.as_bytes()[searched..]).map(|end| searched + end);
         let whole =
             &self.open[..if block.ends_run { self.open.len() } else { last_end.unwrap_or(0) }];
         let is_literal = self.speller.is_literal();
         if self.table.is_none() && !whole.trim().is_empty() {
+            // Only a sentence of two rows or more shows whether the rows are numbered.
+            let is_row = |line: &str| !line.trim().is_empty() && !line.starts_with('#');
+            if !block.ends_run
+                && !whole.lines().zip(whole.lines().skip(1)).any(|(a, b)| is_row(a) && is_row(b))
+                && whole.len() < MAX_WAITING_BYTES
+            {
+                return Ok(());
+            }
             self.table = Some(Table::new(whole));
         }
         let (width, word) = match &self.table {

@@ -62,7 +62,7 @@ fn layout(text: &str, table: &Table, source: &Source) -> Result<Layout> {
              if this is another format, name it with --corpus-format",
         ));
     }
-    let numbered = table.numbered && source.token_column != Some(0);
+    let numbered = table.numbered && width > 2 && source.token_column != Some(0);
     let token = source.token_column.unwrap_or(numbered.into());
     let conllu = numbered && width == CONLLU_WIDTH;
     let in_misc = conllu

@@ -77,6 +77,14 @@ impl<'m> Lists<'m> {
         if label.contains('\t') {
             return Err("a line holds one phrase, then at most a tab and a label".into());
         }
+        // Read as a phrase, a row of CSV would match nothing, and its name would get out.
+        let is_label = |text: &str| text == DEFAULT_LABEL || self.labels.contains(text);
+        let labelled = phrase.rsplit_once([',', ';']).is_some_and(|(_, last)| is_label(last));
+        if labelled || phrase.starts_with('"') {
+            return Err(
+                "this looks like CSV: leave out the quotes, and put a tab before a label".into()
+            );
+        }
         let (mut node, mut tokens) = (0, 0);
         let cursor = &mut Cursor { text: phrase.as_bytes(), at: 0, complete: true };
         read_tokens(self.model, &mut Tokenizer::new(false), cursor, |_, key| {

@@ -38,6 +38,11 @@ fn listed_phrases_match_in_any_case_and_unite_with_what_they_overlap() {
     assert_eq!(redacted("a villa\nx y, a villa\n\nx"), "a [SITE], a villa\n\nx");
     assert_eq!(redacted("n\u{303}andu\u{301} inc. GROUP"), "[HIDDEN]");
     folder.write("bad", "a\nb\tc\td\n").refuses("redact -m places --always bad", "bad:2: a line");
+    for row in ["\"Lovelace, Ada\"", "London,LOC", "London;LOC"] {
+        folder
+            .write("csv", row)
+            .refuses("redact -m places --always csv", "csv:1: this looks like CSV");
+    }
     folder.refuses("redact -m places --never missing", "missing: No such file");
 }
 

@@ -94,7 +94,8 @@ fn the_built_in_rules_find_contacts() {
         "m",
         "To <EMAIL>ada.b+x@mail.example.org</EMAIL>, see <URL>https://example.org/a?b=1</URL>. \
         Call <PHONE>+39 080 555 0199</PHONE> or <PHONE>(555) 010-9999</PHONE> on <DATE>3/12/2024</DATE>, \
-        <DATE>2024-12-03</DATE> or <DATE>03.12.2024</DATE>; 1,250 of 2024 @ 12:30.",
+        <DATE>2024-12-03</DATE> or <DATE>03.12.2024</DATE>; 1,250 of 2024 @ 12:30. \
+        Or <PHONE>555.010.9999</PHONE>, <PHONE>1-800-555-0199</PHONE>, <PHONE>555 010 9999</PHONE>; 100.200.300.",
     );
 }
 

@@ -35,7 +35,7 @@ fn uner_is_read_as_published_and_its_five_broken_tags_are_reported() {
 fn the_defaults_on_uner() {
     let folder = with_data();
     let by_sentence = folder.json("cv data/ur-uner --json");
-    assert!(figure(&by_sentence, "/micro/f1") >= CRFSUITE + 2.0);
+    assert!(figure(&by_sentence, "/micro/f1") >= 85.0);
     assert!(figure(&by_sentence, "/mean_over_groups/tokens/f1") > PAPER);
     let by_document = figure(&folder.json("cv data/ur-uner --by document --json"), "/micro/f1");
     assert!((78.0..CRFSUITE).contains(&by_document));

@@ -1,13 +1,21 @@
+use nerlet::host::{Action, LexiconSource};
 use nerlet::{Model, ModelError, Options, Tagger};
 
 use crate::small_model;
 
-fn models() -> [Vec<u8>; 2] {
-    [false, true].map(|wide| {
+fn models() -> [Vec<u8>; 3] {
+    let [narrow, wide] = [false, true].map(|wide| {
         small_model(|recipe| {
             (recipe.wide_scores, recipe.max_size) = (wide, Some("2200".parse().unwrap()))
         })
-    })
+    });
+    let with_rules = small_model(|recipe| {
+        let (name, entries) = ("LOC".into(), vec!["Bari".into(), "Ada Rossi".into()]);
+        let list = LexiconSource { name, entries, ..LexiconSource::default() };
+        recipe.lexicon = vec![LexiconSource { action: Some(Action::Pin), ..list.clone() }, list];
+        recipe.max_size = Some("2400".parse().unwrap());
+    });
+    [narrow, wide, with_rules]
 }
 
 /// Repairs the checksum, so that the checks behind it are reached.

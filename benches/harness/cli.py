@@ -1,8 +1,10 @@
 """The command line."""
 
 import argparse
+import functools
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from . import confidence, corpora, gazetteer, parity, report, streaming, tagging, training
@@ -15,18 +17,28 @@ SECTIONS = {
     "confidence": confidence.run,
     "streaming": streaming.run,
 }
-# These have corpora of their own, and run only when they are named.
-NAMED_SECTIONS = {"crfpp": parity.run_full, "crfpp-quick": parity.run_quick}
+# These have data of their own, so --corpus does not apply to them.
+OWN_DATA_SECTIONS: dict[str, Callable[[Path], None]] = {
+    "crfpp": parity.run_full,
+    "crfpp-quick": parity.run_quick,
+    "gazetteer": lambda _: gazetteer.run(),
+}
+ALL_SECTIONS = [*SECTIONS, *OWN_DATA_SECTIONS]
+DEFAULT_SECTIONS = [*SECTIONS, "gazetteer"]
 
 
 def parse_arguments() -> argparse.Namespace:
-    known = ", ".join([*SECTIONS, *NAMED_SECTIONS])
+    known = ", ".join(ALL_SECTIONS)
     parser = argparse.ArgumentParser(
         description="Run nerlet beside CRFsuite and CRF++, and print Markdown tables.",
         epilog="NERLET_DATA names the data folder, which data/fetch fills.",
     )
     parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"{known} (default: {', '.join(SECTIONS)})"
+        "sections",
+        nargs="*",
+        metavar="SECTION",
+        default=DEFAULT_SECTIONS,
+        help=f"{known} (default: {', '.join(DEFAULT_SECTIONS)})",
     )
     parser.add_argument(
         "--corpus",
@@ -36,7 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     arguments = parser.parse_args()
     for section in arguments.sections:
-        if section not in (*SECTIONS, "gazetteer") and section not in NAMED_SECTIONS:
+        if section not in ALL_SECTIONS:
             parser.error(f"no section is named {section!r}: choose from {known}")
     if not os.environ.get("NERLET_DATA"):
         parser.error("set NERLET_DATA to the data folder, and fill it with data/fetch")
@@ -46,16 +58,15 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     data = Path(os.environ["NERLET_DATA"])
+    prepare = functools.cache(lambda name: corpora.prepare(name, data))
     try:
         report.machine()
         for name, run_section in SECTIONS.items():
-            if name in arguments.sections or not arguments.sections:
-                for corpus in arguments.corpus or corpora.DEFAULT:
-                    run_section(corpora.prepare(corpus, data))
-        for name, run_named in NAMED_SECTIONS.items():
             if name in arguments.sections:
-                run_named(data)
-        if "gazetteer" in arguments.sections or not arguments.sections:
-            gazetteer.run()
+                for corpus in arguments.corpus or corpora.DEFAULT:
+                    run_section(prepare(corpus))
+        for name, run_on_own_data in OWN_DATA_SECTIONS.items():
+            if name in arguments.sections:
+                run_on_own_data(data)
     except (BenchError, OSError) as error:
         sys.exit(f"error: {error}")

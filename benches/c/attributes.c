@@ -10,7 +10,7 @@ static const Views AFTER = {
 
 static bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
-/* Case is known for ASCII and Latin-1, which covers the benchmark's languages cheaply. */
+/* Case is known for ASCII and Latin-1, which cheaply covers the benchmark's cased languages. */
 static char shape_class(unsigned char first, unsigned char second) {
     if (first >= 'a' && first <= 'z') return 'x';
     if (first >= 'A' && first <= 'Z') return 'X';

@@ -5,10 +5,27 @@
 
 #include "support.h"
 
+static void add_token(Corpus *corpus, char *line) {
+    const char **columns = corpus->cells + corpus->token_count * corpus->column_count;
+    for (size_t column = 0; column < corpus->column_count; column++) {
+        char *tab = strchr(line, '\t');
+        if (!tab) fail(line, "has too few columns");
+        *tab = '\0';
+        columns[column] = line;
+        line = tab + 1;
+    }
+    corpus->tokens[corpus->token_count++] = (Token){columns[0], line, strlen(columns[0]), columns};
+}
+
 Corpus corpus_read(const char *path) {
     size_t size, lines = 0;
     Corpus corpus = {.bytes = read_file(path, &size)};
-    for (size_t i = 0; i < size; i++) lines += corpus.bytes[i] == '\n';
+    for (size_t i = 0; i < size; i++) {
+        lines += corpus.bytes[i] == '\n';
+        corpus.column_count += lines == 0 && corpus.bytes[i] == '\t';
+    }
+    if (corpus.column_count == 0) fail(path, "the first line has no tab");
+    corpus.cells = allocate(lines * corpus.column_count, sizeof *corpus.cells);
     corpus.tokens = allocate(lines, sizeof(Token));
     corpus.sentences = allocate(lines, sizeof(Sentence));
 
@@ -16,10 +33,7 @@ Corpus corpus_read(const char *path) {
     for (char *line = corpus.bytes, *end; (end = strchr(line, '\n')); line = end + 1) {
         *end = '\0';
         if (line != end) {
-            char *tab = strchr(line, '\t');
-            if (!tab) fail(path, "a line has no tab");
-            *tab = '\0';
-            corpus.tokens[corpus.token_count++] = (Token){line, tab + 1, (size_t)(tab - line)};
+            add_token(&corpus, line);
             len++;
         } else if (len > 0) {
             const Token *first = corpus.tokens + corpus.token_count - len;
@@ -34,21 +48,7 @@ Corpus corpus_read(const char *path) {
 
 void corpus_free(Corpus *corpus) {
     free(corpus->bytes);
+    free(corpus->cells);
     free(corpus->tokens);
     free(corpus->sentences);
-}
-
-char *corpus_as_text(const Corpus *corpus, size_t *len) {
-    *len = 0;
-    for (size_t i = 0; i < corpus->token_count; i++) *len += corpus->tokens[i].word_len + 1;
-    char *text = allocate(*len, 1), *next = text;
-    for (size_t s = 0; s < corpus->sentence_count; s++) {
-        Sentence sentence = corpus->sentences[s];
-        for (int i = 0; i < sentence.len; i++) {
-            memcpy(next, sentence.tokens[i].word, sentence.tokens[i].word_len);
-            next += sentence.tokens[i].word_len;
-            *next++ = i + 1 < sentence.len ? ' ' : '\n';
-        }
-    }
-    return text;
 }

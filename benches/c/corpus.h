@@ -1,4 +1,5 @@
-/* A corpus in memory, from "word TAB label" lines with a blank line after each sentence. */
+/* A corpus in memory. A line has a token's columns and its label, with tabs between them, and a
+ * blank line follows each sentence. */
 #ifndef BENCH_CORPUS_H
 #define BENCH_CORPUS_H
 
@@ -8,6 +9,8 @@ typedef struct {
     const char *word;
     const char *label;
     size_t word_len;
+    /* The word first. */
+    const char **columns;
 } Token;
 
 typedef struct {
@@ -17,8 +20,10 @@ typedef struct {
 
 typedef struct {
     char *bytes;
+    const char **cells;
     Token *tokens;
     Sentence *sentences;
+    size_t column_count;
     size_t token_count;
     size_t sentence_count;
     int longest_sentence;
@@ -26,8 +31,5 @@ typedef struct {
 
 Corpus corpus_read(const char *path);
 void corpus_free(Corpus *corpus);
-
-/* Words joined by spaces, one sentence a line. */
-char *corpus_as_text(const Corpus *corpus, size_t *len);
 
 #endif

@@ -1,4 +1,4 @@
-/* Trains reference CRFsuite (L-BFGS, c1 = c2 = 0.1), and prints the iterations that it ran. */
+/* Trains CRFsuite on the reference features, and prints the iterations that it ran. */
 #include <crfsuite.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,15 +53,14 @@ static int count_iterations(void *count, const char *format, va_list arguments) 
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4) fail("usage", "crfsuite_train CORPUS MODEL ITERATIONS");
+    if (argc < 4 || argc % 2) fail("usage", "crfsuite_train CORPUS MODEL TRAINER [NAME VALUE]...");
     crfsuite_data_t data;
     load(&data, argv[1]);
 
-    crfsuite_trainer_t *trainer = create("train/crf1d/lbfgs");
+    crfsuite_trainer_t *trainer = create(argv[3]);
     crfsuite_params_t *params = trainer->params(trainer);
-    if (params->set(params, "c1", "0.1") || params->set(params, "c2", "0.1") ||
-        params->set(params, "max_iterations", argv[3])) {
-        fail("CRFsuite", "refused a parameter");
+    for (int i = 4; i < argc; i += 2) {
+        if (params->set(params, argv[i], argv[i + 1])) fail(argv[i], "was refused by CRFsuite");
     }
     int iterations = 0;
     trainer->set_message_callback(trainer, &iterations, count_iterations);

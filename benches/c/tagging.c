@@ -1,43 +1,62 @@
-/* Times CRFsuite and nerlet on one core. Prints the median passes as JSON, and writes
- * CRFsuite's labels to a file for scoring. */
-#define _GNU_SOURCE
-#include <errno.h>
-#include <nerlet.h>
-#include <sched.h>
+/* Times taggers in turns. Prints a line for each: its median CPU seconds, and what it found.
+ *
+ *     tagging TOKENS TEXT [WAY MODEL]...
+ */
+#define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "corpus.h"
-#include "reference_tagger.h"
+#include "passes.h"
 #include "support.h"
 
-/* PASSES is odd, so that the median is one of them. */
-enum { PASSES = 31, BATCH = 256, LARGE_WORKSPACE = 1 << 20 };
+/* Rounds go on for BUDGET_SECONDS, within these bounds. */
+enum { MIN_ROUNDS = 3, MAX_ROUNDS = 31, BUDGET_SECONDS = 2 };
 
 typedef struct {
     const char *name;
-    size_t workspace_size;
-    void *workspace;
-    size_t entities;
-    double seconds[PASSES];
-} NerletRun;
+    void *(*set_up)(const char *model_path, const Input *input);
+    Pass *pass;
+} Way;
 
-static void check(nerlet_status status) {
-    if (status != NERLET_OK) fail("nerlet", nerlet_status_message(status));
-}
+static const Way WAYS[] = {
+    {"crfsuite", crfsuite_set_up, crfsuite_plain},
+    {"crfsuite-confidence", crfsuite_set_up, crfsuite_confidence},
+    {"crfsuite-open", crfsuite_set_up, crfsuite_open},
+    {"crfpp", crfpp_set_up, crfpp_plain},
+    {"crfpp-best", crfpp_set_up, crfpp_best},
+    {"whole", nerlet_set_up, nerlet_whole},
+    {"whole-least", nerlet_set_up_least, nerlet_whole},
+    {"by-line", nerlet_set_up, nerlet_by_line},
+    {"by-line-least", nerlet_set_up_least, nerlet_by_line},
+    {"chunks", nerlet_set_up, nerlet_chunks},
+    {"gathered", nerlet_set_up, nerlet_gathered},
+    {"confidence", nerlet_set_up, nerlet_confidence},
+    {"best", nerlet_set_up, nerlet_best},
+    {"columns", nerlet_set_up, nerlet_columns},
+    {"open", nerlet_set_up_least, nerlet_open},
+};
 
-static void stay_on_this_core(void) {
-    cpu_set_t cores;
-    CPU_ZERO(&cores);
-    CPU_SET(sched_getcpu(), &cores);
-    if (sched_setaffinity(0, sizeof cores, &cores) != 0) fail("sched_setaffinity", strerror(errno));
+typedef struct {
+    Pass *pass;
+    void *state;
+    size_t found;
+    double seconds[MAX_ROUNDS];
+} Contender;
+
+static Contender enter(const char *way, const char *model_path, const Input *input) {
+    for (size_t i = 0; i < sizeof WAYS / sizeof *WAYS; i++) {
+        if (strcmp(WAYS[i].name, way) == 0) {
+            return (Contender){.pass = WAYS[i].pass, .state = WAYS[i].set_up(model_path, input)};
+        }
+    }
+    fail(way, "is no way of tagging");
 }
 
 static double now(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
@@ -46,90 +65,34 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static double median(double seconds[PASSES]) {
-    qsort(seconds, PASSES, sizeof *seconds, ascending);
-    return seconds[PASSES / 2];
-}
-
-static double time_crfsuite(ReferenceTagger *tagger, const Corpus *corpus, int *labels) {
-    double start = now();
-    for (size_t s = 0; s < corpus->sentence_count; s++) {
-        reference_tag(tagger, corpus->sentences[s], labels);
-        labels += corpus->sentences[s].len;
-    }
-    return now() - start;
-}
-
-/* The tagger is made inside the timed pass, so that its word cache starts cold. */
-static double time_nerlet(const nerlet_model *model, NerletRun *run, const char *text, size_t len) {
-    double start = now();
-    nerlet_tagger *tagger;
-    check(nerlet_tagger_init(model, NULL, run->workspace, run->workspace_size, &tagger));
-    check(nerlet_tag(tagger, text, len));
-    nerlet_entity entities[BATCH];
-    size_t count;
-    run->entities = 0;
-    do {
-        check(nerlet_next(tagger, entities, BATCH, &count));
-        run->entities += count;
-    } while (count == BATCH);
-    return now() - start;
-}
-
-static void write_labels(const char *path, const ReferenceTagger *tagger, const Corpus *corpus,
-                         const int *labels) {
-    FILE *file = fopen(path, "w");
-    if (!file) fail(path, strerror(errno));
-    for (size_t s = 0; s < corpus->sentence_count; s++) {
-        Sentence sentence = corpus->sentences[s];
-        for (int i = 0; i < sentence.len; i++) {
-            const char *label = reference_label_name(tagger, *labels++);
-            fprintf(file, "%s\t%s\n", sentence.tokens[i].word, label);
-        }
-        fputc('\n', file);
-    }
-    if (fclose(file) != 0) fail(path, strerror(errno));
+static double median(double *seconds, size_t count) {
+    qsort(seconds, count, sizeof *seconds, ascending);
+    return (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
 }
 
 int main(int argc, char **argv) {
-    if (argc != 5) fail("usage", "tagging CORPUS CRFSUITE_MODEL NERLET_MODEL CRFSUITE_LABELS_OUT");
-    stay_on_this_core();
-    Corpus corpus = corpus_read(argv[1]);
-    size_t text_len, model_len, minimum;
-    const char *text = corpus_as_text(&corpus, &text_len);
+    if (argc < 5 || argc % 2 == 0) fail("usage", "tagging TOKENS TEXT [WAY MODEL]...");
+    Input input = {.corpus = corpus_read(argv[1])};
+    input.text = read_file(argv[2], &input.len);
+    size_t count = (size_t)(argc - 3) / 2, rounds = 0;
+    Contender *contenders = allocate(count, sizeof *contenders), *end = contenders + count;
+    for (size_t i = 0; i < count; i++) {
+        contenders[i] = enter(argv[3 + 2 * i], argv[4 + 2 * i], &input);
+    }
 
-    ReferenceTagger *reference = reference_open(argv[2], corpus.longest_sentence);
-    int *labels = allocate(corpus.token_count, sizeof *labels);
-    double reference_seconds[PASSES];
-
-    const char *model_bytes = read_file(argv[3], &model_len);
-    nerlet_model model;
-    check(nerlet_model_open(&model, model_bytes, model_len));
-    check(nerlet_workspace_size(&model, NULL, &minimum));
-    NerletRun runs[2] = {
-        {.name = "large", .workspace_size = LARGE_WORKSPACE},
-        {.name = "minimum", .workspace_size = minimum},
-    };
-    for (int r = 0; r < 2; r++) runs[r].workspace = allocate(runs[r].workspace_size, 1);
-
-    /* Interleaved, so that a slow spell of the machine hits everyone alike. Each timed pass
-     * follows an untimed one of the same tagger, since a program does not switch taggers. */
-    for (int pass = 0; pass < PASSES; pass++) {
-        time_crfsuite(reference, &corpus, labels);
-        reference_seconds[pass] = time_crfsuite(reference, &corpus, labels);
-        for (int r = 0; r < 2; r++) {
-            time_nerlet(&model, &runs[r], text, text_len);
-            runs[r].seconds[pass] = time_nerlet(&model, &runs[r], text, text_len);
+    /* In turns, so that a slow spell of the machine hits everyone alike. Each timed pass follows
+     * an untimed one of the same tagger, since a program does not switch taggers. */
+    const double deadline = now() + BUDGET_SECONDS;
+    for (; rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && now() < deadline); rounds++) {
+        for (Contender *one = contenders; one < end; one++) {
+            one->pass(one->state, &input);
+            double start = now();
+            one->found = one->pass(one->state, &input);
+            one->seconds[rounds] = now() - start;
         }
     }
-
-    if (runs[0].entities != runs[1].entities) fail("nerlet", "results depend on the workspace");
-    write_labels(argv[4], reference, &corpus, labels);
-    printf("{\"crfsuite\":{\"seconds\":%.9f}", median(reference_seconds));
-    for (int r = 0; r < 2; r++) {
-        printf(",\"%s\":{\"seconds\":%.9f,\"workspace\":%zu,\"entities\":%zu}", runs[r].name,
-               median(runs[r].seconds), runs[r].workspace_size, runs[r].entities);
+    for (Contender *one = contenders; one < end; one++) {
+        printf("%.9f %zu\n", median(one->seconds, rounds), one->found);
     }
-    puts("}");
     return 0;
 }

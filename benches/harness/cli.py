@@ -1,72 +1,75 @@
 """The command line."""
 
 import argparse
-import functools
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
 
-from . import confidence, corpora, gazetteer, parity, report, streaming, tagging, training
+from . import corpora, models, nerlet, parity, peers, report, tagging, training
+from .paths import PEERS, WORK
 from .process import BenchError
 
-# Training comes first because it leaves the CRFsuite model that tagging needs.
-SECTIONS = {
-    "training": training.run,
-    "tagging": tagging.run,
-    "confidence": confidence.run,
-    "streaming": streaming.run,
-}
-# These have data of their own, so --corpus does not apply to them.
-OWN_DATA_SECTIONS: dict[str, Callable[[Path], None]] = {
-    "crfpp": parity.run_full,
-    "crfpp-quick": parity.run_quick,
-    "gazetteer": lambda _: gazetteer.run(),
-}
-ALL_SECTIONS = [*SECTIONS, *OWN_DATA_SECTIONS]
-DEFAULT_SECTIONS = [*SECTIONS, "gazetteer"]
+# Each has SECTIONS that give rows, and shows those rows as one table.
+TABLES = {"models": models, "tagging": tagging, "training": training}
+# These compare answers, and fail if they differ.
+CHECKS = {"crfpp": parity.run_full, "crfpp-quick": parity.run_quick}
+
+EPILOG = f"""\
+tables, and their sections:
+  models
+  tagging   {" ".join(tagging.SECTIONS)}
+  training  {" ".join(training.SECTIONS)}
+checks against CRF++'s answers:
+  {" ".join(CHECKS)}
+
+NERLET_DATA names the data folder, which data/fetch fills. NERLET_PEERS names the folder
+that keeps the peers, their models and their training times (default: target/bench/peers)."""
 
 
 def parse_arguments() -> argparse.Namespace:
-    known = ", ".join(ALL_SECTIONS)
     parser = argparse.ArgumentParser(
-        description="Run nerlet beside CRFsuite and CRF++, and print Markdown tables.",
-        epilog="NERLET_DATA names the data folder, which data/fetch fills.",
+        description="Run nerlet beside its peers, and print Markdown tables.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument(
-        "sections",
-        nargs="*",
-        metavar="SECTION",
-        default=DEFAULT_SECTIONS,
-        help=f"{known} (default: {', '.join(DEFAULT_SECTIONS)})",
-    )
-    parser.add_argument(
-        "--corpus",
-        action="append",
-        choices=list(corpora.SOURCES),
-        help=f"may be repeated (default: {', '.join(corpora.DEFAULT)})",
-    )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", default=list(TABLES), help="default: all tables")
+    add("--corpus", action="append", choices=list(corpora.SOURCES), help="only rows on these")
+    add("--reuse", action="store_true", help="keep the last run's command and nerlet's models")
+    add("--retrain-peers", action="store_true", help="forget the peers' models and their times")
     arguments = parser.parse_args()
-    for section in arguments.sections:
-        if section not in ALL_SECTIONS:
-            parser.error(f"no section is named {section!r}: choose from {known}")
+    known = {*TABLES, *CHECKS, *(name for table in TABLES.values() for name in table.SECTIONS)}
+    for name in set(arguments.names) - known:
+        parser.error(f"no table, section or check is named {name!r}: see --help")
     if not os.environ.get("NERLET_DATA"):
         parser.error("set NERLET_DATA to the data folder, and fill it with data/fetch")
     return arguments
 
 
+def run(arguments: argparse.Namespace) -> None:
+    for folder in (WORK, PEERS):
+        folder.mkdir(parents=True, exist_ok=True)
+    if arguments.retrain_peers:
+        peers.forget()
+    nerlet.reuse = arguments.reuse
+    report.machine()
+    for title, table in TABLES.items():
+        rows = [
+            row
+            for name, (section, names) in table.SECTIONS.items()
+            if {title, name} & set(arguments.names)
+            for corpus in names
+            if corpus in (arguments.corpus or names)
+            for row in section(corpora.prepare(corpus))
+        ]
+        if rows:
+            table.show(rows)
+    for name, check in CHECKS.items():
+        if name in arguments.names:
+            check()
+
+
 def main() -> None:
-    arguments = parse_arguments()
-    data = Path(os.environ["NERLET_DATA"])
-    prepare = functools.cache(lambda name: corpora.prepare(name, data))
     try:
-        report.machine()
-        for name, run_section in SECTIONS.items():
-            if name in arguments.sections:
-                for corpus in arguments.corpus or corpora.DEFAULT:
-                    run_section(prepare(corpus))
-        for name, run_on_own_data in OWN_DATA_SECTIONS.items():
-            if name in arguments.sections:
-                run_on_own_data(data)
+        run(parse_arguments())
     except (BenchError, OSError) as error:
         sys.exit(f"error: {error}")

@@ -6,15 +6,14 @@ import platform
 import sys
 from pathlib import Path
 
-from .corpora import Corpus
-from .paths import C_SOURCES, WORK, fingerprint
+from . import nerlet, peers
+from .paths import C_SOURCES, PEERS, WORK, fingerprint
 from .process import Command, Run, progress, run
 
 VERSION = "0.9.12"
-ITERATIONS = 100
-SOURCE = WORK / f"python_crfsuite-{VERSION}"
+SOURCE = PEERS / f"python_crfsuite-{VERSION}"
 CC = os.environ.get("CC", "cc")
-SHARED_SOURCES = ("attributes.c", "corpus.c", "support.c")
+SHARED_SOURCES = ("attributes.c", "corpus.c", "crfsuite_passes.c", "support.c")
 
 # libLBFGS expects its configure script to have looked for the intrinsics' header.
 SSE_FLAGS = ["-msse2", "-DUSE_SSE", "-DHAVE_EMMINTRIN_H"] if platform.machine() == "x86_64" else []
@@ -26,9 +25,9 @@ def library() -> Path:
     if archive.exists():
         return archive
     progress("downloading and building CRFsuite")
-    download = ["download", "--no-deps", "--no-binary", "python-crfsuite", "--dest", str(WORK)]
+    download = ["download", "--no-deps", "--no-binary", "python-crfsuite", "--dest", str(PEERS)]
     run([sys.executable, "-m", "pip", *download, f"python-crfsuite=={VERSION}"])
-    run(["tar", "-xzf", f"{SOURCE.name}.tar.gz"], cwd=WORK)
+    run(["tar", "-xzf", f"{SOURCE.name}.tar.gz"], cwd=PEERS)
     sources = [
         *sorted(SOURCE.glob("crfsuite/lib/crf/src/*.c")),
         SOURCE / "crfsuite/lib/cqdb/src/cqdb.c",
@@ -51,30 +50,31 @@ def link(name: str, extra: Command = ()) -> Path:
 
 
 @functools.cache
-def trainer() -> Path:
-    return link("crfsuite_train")
+def tool(name: str) -> Path:
+    return link(name)
 
 
-def train(corpus: Corpus, iterations: int, destination: Path) -> Run:
-    """The run's output is the number of iterations done."""
-    program = trainer()
-    progress(f"training CRFsuite on {corpus.name}, {iterations} iterations")
-    return run([program, corpus.train, destination, str(iterations)], cores=1)
+def lbfgs(iterations: int) -> str:
+    return f"train/crf1d/lbfgs c1 0.1 c2 0.1 max_iterations {iterations}"
 
 
-def model_path(corpus: Corpus) -> Path:
+REFERENCE = lbfgs(100)
+PERCEPTRON = "train/crf1d/averaged-perceptron max_iterations 15"
+
+
+def train(corpus: Path, settings: str = REFERENCE) -> tuple[Path, Run]:
+    """A model, and the run that made it, whose output is the number of iterations done."""
     sources = (C_SOURCES / name for name in ("attributes.h", "attributes.c", "crfsuite_train.c"))
-    return corpus.folder / f"{fingerprint(corpus.train, *sources)}.crfsuite"
+    model = PEERS / f"{corpus.parent.name}-{fingerprint(corpus, settings, *sources)}.crfsuite"
+
+    def make() -> Run:
+        progress(f"training CRFsuite on {corpus}: {settings}")
+        return run([tool("crfsuite_train"), corpus, model, *settings.split()], cores=1)
+
+    return model, peers.once(model, make)
 
 
-def train_reference(corpus: Corpus) -> Run:
-    unfinished = corpus.folder / "unfinished.crfsuite"
-    result = train(corpus, ITERATIONS, unfinished)
-    unfinished.replace(model_path(corpus))
-    return result
-
-
-def cached_model(corpus: Corpus) -> Path:
-    if not model_path(corpus).exists():
-        train_reference(corpus)
-    return model_path(corpus)
+def f1(model: Path, test: Path) -> float:
+    tagged = test.with_name("crfsuite.tagged")
+    tagged.write_text(run([tool("crfsuite_tag"), test, model]).output, encoding="utf-8")
+    return nerlet.f1("--predictions", tagged)

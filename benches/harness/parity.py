@@ -1,6 +1,5 @@
 """The crfpp sections: imported models' answers and speed, and the objective, beside CRF++."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,6 @@ from pathlib import Path
 
 from . import crfpp, nerlet, parity_tasks, report
 from .parity_tasks import Task
-from .paths import fingerprint
 from .process import BenchError, Command, Run, progress, run
 
 SAME_LABELS = 0.9999
@@ -42,15 +40,9 @@ class Labelling:
 
 def train_crfpp(task: Task) -> tuple[Path, Training]:
     """Runs it to convergence, once for each version of the task."""
-    model = task.folder / f"{fingerprint(task.template, task.train)}-{task.min_count}.crfpp"
-    record = model.with_suffix(".json")
-    if not record.exists():
-        progress(f"training CRF++ on {task.name}")
-        options = ["-t", "-f", str(task.min_count), "-p", "1"]
-        ran = crfpp.run_tool("crf_learn", [*options, task.template, task.train, model])
-        objectives = [float(found) for found in re.findall(r"obj=(\S+)", ran.output)]
-        record.write_text(json.dumps({"seconds": ran.cpu_seconds, "objectives": objectives}))
-    return model, Training(**json.loads(record.read_text()))
+    model, ran = crfpp.train(task.template, task.train, f"-f {task.min_count}")
+    objectives = [float(found) for found in re.findall(r"obj=(\S+)", ran.output)]
+    return model, Training(ran.cpu_seconds, objectives)
 
 
 def train_nerlet(task: Task) -> Training:
@@ -163,11 +155,11 @@ def compare(task: Task, timed: bool) -> None:
         raise BenchError(f"nerlet and CRF++ disagree on {task.name}")
 
 
-def run_full(data: Path) -> None:
-    for task in (parity_tasks.conll2000(data), parity_tasks.uner(data)):
+def run_full() -> None:
+    for task in (parity_tasks.conll2000(), parity_tasks.uner()):
         compare(task, timed=True)
 
 
-def run_quick(data: Path) -> None:
-    compare(parity_tasks.conll2000(data, "en-conll2000-slice", every=50), timed=False)
-    compare(parity_tasks.uner(data, "ur-uner-slice", every=20), timed=False)
+def run_quick() -> None:
+    compare(parity_tasks.conll2000("en-conll2000-slice", every=50), timed=False)
+    compare(parity_tasks.uner("ur-uner-slice", every=20), timed=False)

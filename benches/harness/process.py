@@ -47,7 +47,7 @@ def run(
     With `quiet`, its output is thrown away.
 
     Linux counts this process's own memory as the least that a child can peak at,
-    so the harness streams corpora and never holds one.
+    so the harness streams the large corpora.
     """
     allowed = available_cores()[-cores:] if cores else available_cores()
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:

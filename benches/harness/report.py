@@ -1,5 +1,6 @@
 """Prints Markdown."""
 
+import math
 import platform
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,13 +12,13 @@ def paragraph(text: str) -> None:
     print(text, end="\n\n", flush=True)
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """The first column holds names and the others numbers."""
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> None:
+    """The first `names` columns hold names, and the others numbers."""
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    rule = ["-" * (width - 1) + ("-" if n < names else ":") for n, width in enumerate(widths)]
     lines = []
-    for name, *numbers in (header, rule, *rows):
-        cells = [name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])]
+    for row in (header, rule, *rows):
+        cells = [*map(str.ljust, row[:names], widths), *map(str.rjust, row[names:], widths[names:])]
         lines.append(f"| {' | '.join(cells)} |")
     paragraph("\n".join(lines))
 
@@ -28,8 +29,17 @@ def size(count: int) -> str:
     return f"{count / (1 << 10):.1f} KiB"
 
 
+def number(value: float) -> str:
+    """With three significant digits, or all of those before the point."""
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(value)))}f}"
+
+
+def duration(seconds: float) -> str:
+    return f"{number(seconds)} s" if seconds >= 1 else f"{number(seconds * 1e3)} ms"
+
+
 def ratio(value: float) -> str:
-    return f"{value:.2f}x"
+    return f"{number(value)}x"
 
 
 def machine() -> None:

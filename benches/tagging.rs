@@ -40,7 +40,9 @@ fn main() -> Result<()> {
         ["nerlet", model, text] => {
             let (bytes, text) = (read(model)?, read(text)?);
             let (model, mut workspace) = (Model::open(&bytes)?, vec![0; WORKSPACE_BYTES]);
-            time(|| Ok(Tagger::new(&model, Options::default(), &mut workspace)?.tag(&text)?.count()))
+            time(|| {
+                Ok(Tagger::new(&model, Options::default(), &mut workspace)?.tag(&text)?.count())
+            })
         }
         ["match", names, text] => {
             let (matcher, text) = (matcher(names, Some(AhoCorasickKind::DFA))?, read(text)?);

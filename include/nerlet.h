@@ -77,6 +77,66 @@ typedef struct nerlet_model {
 } nerlet_model;
 
 /**
+ * Facts about a model.
+ */
+typedef struct nerlet_info {
+    /**
+     * Set this to sizeof(nerlet_info) first.
+     */
+    uint32_t size;
+    /**
+     * The length of the model.
+     */
+    uint32_t model_bytes;
+    /**
+     * How many kinds of entity it finds.
+     */
+    uint32_t label_count;
+    /**
+     * How many labels nerlet_label_tokens() can give.
+     */
+    uint32_t token_label_count;
+    /**
+     * How many columns each token must have. With 1, it can tag raw text.
+     */
+    uint32_t columns;
+} nerlet_info;
+
+/**
+ * How a tagger reads text. Zero is every field's default, and NULL means all defaults. Later
+ * releases add fields at the end; a library refuses only those that it lacks and that are not zero.
+ */
+typedef struct nerlet_options {
+    /**
+     * sizeof(nerlet_options).
+     */
+    uint32_t size;
+    /**
+     * Any of NERLET_LINES and NERLET_GATHER.
+     */
+    uint32_t flags;
+    /**
+     * From -128 to 127. Above zero, more names are found and more of them are wrong: a word's odds
+     * of being in one grow e times for every 10. Needs a build with the `recall` feature.
+     */
+    int32_t recall;
+} nerlet_options;
+
+/**
+ * One column of one of the caller's tokens. It needs no terminating zero.
+ */
+typedef struct nerlet_cell {
+    /**
+     * Its bytes.
+     */
+    const char *text;
+    /**
+     * How many.
+     */
+    size_t len;
+} nerlet_cell;
+
+/**
  * A name in the text.
  */
 typedef struct nerlet_entity {
@@ -103,48 +163,24 @@ typedef struct nerlet_entity {
 } nerlet_entity;
 
 /**
- * An entity on some path through a lattice.
+ * A place in a UTF-8 text, counted in three ways. A zeroed one is the start. Bytes that are not
+ * UTF-8 count as the U+FFFD that Python and browsers put in their place.
  */
-typedef struct nerlet_span {
+typedef struct nerlet_position {
     /**
-     * Its first token in the lattice.
+     * As entities count.
      */
-    uint32_t start;
+    uint64_t bytes;
     /**
-     * One past its last.
+     * As Python does.
      */
-    uint32_t end;
+    uint64_t code_points;
     /**
-     * Its type, for nerlet_model_label().
+     * As JavaScript, Java, C# and Windows do.
      */
-    uint16_t label;
-} nerlet_span;
-
-/**
- * Facts about a model.
- */
-typedef struct nerlet_info {
-    /**
-     * Set this to sizeof(nerlet_info) first.
-     */
-    uint32_t size;
-    /**
-     * The length of the model.
-     */
-    uint32_t model_bytes;
-    /**
-     * How many kinds of entity it finds.
-     */
-    uint32_t label_count;
-    /**
-     * How many labels nerlet_label_tokens() can give.
-     */
-    uint32_t token_label_count;
-    /**
-     * How many columns each token must have. With 1, it can tag raw text.
-     */
-    uint32_t columns;
-} nerlet_info;
+    uint64_t utf16_units;
+    uint64_t private_;
+} nerlet_position;
 
 /**
  * Redacts a stream. The caller provides the room; the contents are private. A zeroed one is closed.
@@ -172,58 +208,22 @@ typedef struct nerlet_writer {
 } nerlet_writer;
 
 /**
- * How a tagger reads text. Zero is every field's default, and NULL means all defaults. Later
- * releases add fields at the end; a library refuses only those that it lacks and that are not zero.
+ * An entity on some path through a lattice.
  */
-typedef struct nerlet_options {
+typedef struct nerlet_span {
     /**
-     * sizeof(nerlet_options).
+     * Its first token in the lattice.
      */
-    uint32_t size;
+    uint32_t start;
     /**
-     * Any of NERLET_LINES and NERLET_GATHER.
+     * One past its last.
      */
-    uint32_t flags;
+    uint32_t end;
     /**
-     * From -128 to 127. Above zero, more names are found and more of them are wrong: a word's odds
-     * of being in one grow e times for every 10. Needs a build with the `recall` feature.
+     * Its type, for nerlet_model_label().
      */
-    int32_t recall;
-} nerlet_options;
-
-/**
- * A place in a UTF-8 text, counted in three ways. A zeroed one is the start. Bytes that are not
- * UTF-8 count as the U+FFFD that Python and browsers put in their place.
- */
-typedef struct nerlet_position {
-    /**
-     * As entities count.
-     */
-    uint64_t bytes;
-    /**
-     * As Python does.
-     */
-    uint64_t code_points;
-    /**
-     * As JavaScript, Java, C# and Windows do.
-     */
-    uint64_t utf16_units;
-    uint64_t private_;
-} nerlet_position;
-
-/**
- * One column of one of the caller's tokens. It needs no terminating zero.
- */
-typedef struct nerlet_cell {
-    /**
-     * Its bytes.
-     */
-    const char *text;
-    /**
-     * How many.
-     */
-    size_t len;
-} nerlet_cell;
+    uint16_t label;
+} nerlet_span;
 
 /**
  * Success.
@@ -319,6 +319,222 @@ NERLET_API uint32_t nerlet_abi_version(void);
  * The library's release, such as "1.2.3".
  */
 NERLET_API const char *nerlet_version(void);
+
+/**
+ * A sentence in English for any status. Never NULL.
+ */
+NERLET_API const char *nerlet_status_message(nerlet_status status);
+
+/**
+ * Checks `len` bytes, in linear time, and uses them where they lie: in flash, in a mapping or in
+ * an array, at any address. After a failure the model is closed. There is nothing to free.
+ */
+NERLET_API
+nerlet_status nerlet_model_open(struct nerlet_model *model,
+                                const void *bytes,
+                                size_t len);
+
+/**
+ * Fills `info`, whose `size` must be set.
+ */
+NERLET_API
+nerlet_status nerlet_model_info(const struct nerlet_model *model,
+                                struct nerlet_info *info);
+
+/**
+ * The name of an entity's label, such as "LOC". It lies in the model's bytes.
+ */
+NERLET_API
+nerlet_status nerlet_model_label(const struct nerlet_model *model,
+                                 uint16_t label,
+                                 const char **name);
+
+/**
+ * The name of a label from nerlet_label_tokens(), such as "B-LOC".
+ */
+NERLET_API
+nerlet_status nerlet_model_token_label(const struct nerlet_model *model,
+                                       uint16_t label,
+                                       const char **name);
+
+/**
+ * The name of a nerlet_entity.rule. It lies in the model. NERLET_ERR_ARGUMENT if there is no such
+ * rule.
+ */
+NERLET_API
+nerlet_status nerlet_model_rule(const struct nerlet_model *model,
+                                uint16_t rule,
+                                const char **name);
+
+/**
+ * The number that entities called `name` have as their label. NERLET_ERR_ARGUMENT if none is.
+ */
+NERLET_API
+nerlet_status nerlet_model_find_label(const struct nerlet_model *model,
+                                      const char *name,
+                                      size_t len,
+                                      uint16_t *label);
+
+/**
+ * The smallest workspace for a model. It is the same on every target and at any address, and
+ * `nerlet inspect` prints it.
+ */
+NERLET_API
+nerlet_status nerlet_workspace_size(const struct nerlet_model *model,
+                                    const struct nerlet_options *options,
+                                    size_t *bytes);
+
+/**
+ * Sets a tagger up in `workspace`, whatever that holds. Bytes beyond nerlet_workspace_size()
+ * become a cache of words, in a build with the `word-cache` feature. That makes tagging faster,
+ * up to about a megabyte, and never changes a result.
+ */
+NERLET_API
+nerlet_status nerlet_tagger_init(const struct nerlet_model *model,
+                                 const struct nerlet_options *options,
+                                 void *workspace,
+                                 size_t bytes,
+                                 struct nerlet_tagger **tagger);
+
+/**
+ * Starts on a whole text, abandoning any other input. Read its entities with nerlet_next().
+ * Any bytes will do; those that are not UTF-8 are never part of an entity.
+ */
+NERLET_API nerlet_status nerlet_tag(struct nerlet_tagger *tagger, const char *text, size_t len);
+
+/**
+ * Starts on one sentence that the caller has split. `cells` holds each token's `columns` in
+ * turn, the word first. The entities from nerlet_next() then count tokens, not bytes.
+ */
+NERLET_API
+nerlet_status nerlet_tag_tokens(struct nerlet_tagger *tagger,
+                                const struct nerlet_cell *cells,
+                                size_t token_count,
+                                size_t columns);
+
+/**
+ * As nerlet_tag_tokens(), but at once writes a label for each token, which
+ * nerlet_model_token_label() names.
+ */
+NERLET_API
+nerlet_status nerlet_label_tokens(struct nerlet_tagger *tagger,
+                                  const struct nerlet_cell *cells,
+                                  size_t token_count,
+                                  size_t columns,
+                                  uint16_t *labels);
+
+/**
+ * Writes up to `capacity` more entities, in order, and how many to `count`. Fewer than
+ * `capacity` means that the input is used up. `capacity` must be at least 1. After a failure
+ * `count` is zero.
+ */
+NERLET_API
+nerlet_status nerlet_next(struct nerlet_tagger *tagger,
+                          struct nerlet_entity *entities,
+                          size_t capacity,
+                          size_t *count);
+
+/**
+ * Moves `position` over the next bytes of a stream, which may be cut anywhere.
+ */
+NERLET_API
+nerlet_status nerlet_position_advance(struct nerlet_position *position,
+                                      const char *bytes,
+                                      size_t len);
+
+/**
+ * Moves `position` to the byte `offset` of a whole text. Going forward costs only the distance,
+ * so converting a text's entities in order is one pass. NERLET_ERR_ARGUMENT if it is past the end.
+ */
+NERLET_API
+nerlet_status nerlet_position_seek(struct nerlet_position *position,
+                                   const char *text,
+                                   size_t len,
+                                   uint64_t offset);
+
+/**
+ * A redactor's buffer of this size is enough for any text. A few hundred bytes do for ordinary
+ * prose, if NERLET_ERR_BUFFER_SMALL is an acceptable answer to the rest.
+ */
+NERLET_API
+nerlet_status nerlet_redactor_buffer_size(const struct nerlet_model *model,
+                                          size_t *bytes);
+
+/**
+ * Sets a redactor up to hide the entities that have one of `labels`, or all if `label_count` is
+ * zero. Text that is not yet settled waits in `buffer`. The tagger and the buffer must outlive
+ * the redactor, and serve nothing else during a stream. After a failure the redactor is closed.
+ */
+NERLET_API
+nerlet_status nerlet_redactor_init(struct nerlet_redactor *redactor,
+                                   struct nerlet_tagger *tagger,
+                                   const uint16_t *labels,
+                                   size_t label_count,
+                                   void *buffer,
+                                   size_t bytes);
+
+/**
+ * Tags the next chunk, which may be cut anywhere, and writes all that is settled. No byte is
+ * written until it is known to be in no hidden entity. The chunk is free to reuse on return.
+ */
+NERLET_API
+nerlet_status nerlet_redact(struct nerlet_redactor *redactor,
+                            const char *chunk,
+                            size_t len,
+                            const struct nerlet_writer *writer);
+
+/**
+ * Writes the rest of the stream. The next chunk starts a new one, even after
+ * NERLET_ERR_BUFFER_SMALL.
+ */
+NERLET_API
+nerlet_status nerlet_redact_finish(struct nerlet_redactor *redactor,
+                                   const struct nerlet_writer *writer);
+
+/**
+ * Redacts a whole text by spans from anywhere, such as two models and a search of your own. They
+ * may overlap. NERLET_ERR_ARGUMENT unless they lie in the text, in order of their starts.
+ */
+NERLET_API
+nerlet_status nerlet_redact_spans(const char *text,
+                                  size_t len,
+                                  const struct nerlet_entity *spans,
+                                  size_t span_count,
+                                  const struct nerlet_writer *writer);
+
+/**
+ * Starts a stream, or goes on with one. A chunk may be cut anywhere, even inside a character.
+ * Call nerlet_next() until it gives fewer than `capacity`; the chunk's memory is then free to
+ * reuse. The entities are those of nerlet_tag() on the whole text, with the same offsets.
+ */
+NERLET_API nerlet_status nerlet_feed(struct nerlet_tagger *tagger, const char *chunk, size_t len);
+
+/**
+ * Ends a stream. Read its last entities with nerlet_next().
+ */
+NERLET_API nerlet_status nerlet_finish(struct nerlet_tagger *tagger);
+
+/**
+ * No entity that nerlet_next() has still to give starts before `offset`, so the text before it
+ * need not be kept.
+ */
+NERLET_API nerlet_status nerlet_settled(const struct nerlet_tagger *tagger, uint64_t *offset);
+
+/**
+ * Abandons the current input, so that the next chunk starts a new stream.
+ */
+NERLET_API nerlet_status nerlet_reset(struct nerlet_tagger *tagger);
+
+/**
+ * The first place in `text` where a sentence is sure to end, whatever comes before and after
+ * `text`, or 0 if there is none. Tagging the two sides apart, on two threads say, changes no result.
+ */
+NERLET_API
+nerlet_status nerlet_find_cut(const struct nerlet_model *model,
+                              const struct nerlet_options *options,
+                              const char *text,
+                              size_t len,
+                              size_t *cut);
 
 /**
  * The workspace for a lattice that holds sentences of up to `max_tokens` tokens and gives their
@@ -449,222 +665,6 @@ NERLET_API
 nerlet_status nerlet_lattice_span_probability(struct nerlet_lattice *lattice,
                                               const struct nerlet_span *span,
                                               float *probability);
-
-/**
- * Checks `len` bytes, in linear time, and uses them where they lie: in flash, in a mapping or in
- * an array, at any address. After a failure the model is closed. There is nothing to free.
- */
-NERLET_API
-nerlet_status nerlet_model_open(struct nerlet_model *model,
-                                const void *bytes,
-                                size_t len);
-
-/**
- * Fills `info`, whose `size` must be set.
- */
-NERLET_API
-nerlet_status nerlet_model_info(const struct nerlet_model *model,
-                                struct nerlet_info *info);
-
-/**
- * The name of an entity's label, such as "LOC". It lies in the model's bytes.
- */
-NERLET_API
-nerlet_status nerlet_model_label(const struct nerlet_model *model,
-                                 uint16_t label,
-                                 const char **name);
-
-/**
- * The name of a label from nerlet_label_tokens(), such as "B-LOC".
- */
-NERLET_API
-nerlet_status nerlet_model_token_label(const struct nerlet_model *model,
-                                       uint16_t label,
-                                       const char **name);
-
-/**
- * The name of a nerlet_entity.rule. It lies in the model. NERLET_ERR_ARGUMENT if there is no such
- * rule.
- */
-NERLET_API
-nerlet_status nerlet_model_rule(const struct nerlet_model *model,
-                                uint16_t rule,
-                                const char **name);
-
-/**
- * The number that entities called `name` have as their label. NERLET_ERR_ARGUMENT if none is.
- */
-NERLET_API
-nerlet_status nerlet_model_find_label(const struct nerlet_model *model,
-                                      const char *name,
-                                      size_t len,
-                                      uint16_t *label);
-
-/**
- * A redactor's buffer of this size is enough for any text. A few hundred bytes do for ordinary
- * prose, if NERLET_ERR_BUFFER_SMALL is an acceptable answer to the rest.
- */
-NERLET_API
-nerlet_status nerlet_redactor_buffer_size(const struct nerlet_model *model,
-                                          size_t *bytes);
-
-/**
- * Sets a redactor up to hide the entities that have one of `labels`, or all if `label_count` is
- * zero. Text that is not yet settled waits in `buffer`. The tagger and the buffer must outlive
- * the redactor, and serve nothing else during a stream. After a failure the redactor is closed.
- */
-NERLET_API
-nerlet_status nerlet_redactor_init(struct nerlet_redactor *redactor,
-                                   struct nerlet_tagger *tagger,
-                                   const uint16_t *labels,
-                                   size_t label_count,
-                                   void *buffer,
-                                   size_t bytes);
-
-/**
- * Tags the next chunk, which may be cut anywhere, and writes all that is settled. No byte is
- * written until it is known to be in no hidden entity. The chunk is free to reuse on return.
- */
-NERLET_API
-nerlet_status nerlet_redact(struct nerlet_redactor *redactor,
-                            const char *chunk,
-                            size_t len,
-                            const struct nerlet_writer *writer);
-
-/**
- * Writes the rest of the stream. The next chunk starts a new one, even after
- * NERLET_ERR_BUFFER_SMALL.
- */
-NERLET_API
-nerlet_status nerlet_redact_finish(struct nerlet_redactor *redactor,
-                                   const struct nerlet_writer *writer);
-
-/**
- * Redacts a whole text by spans from anywhere, such as two models and a search of your own. They
- * may overlap. NERLET_ERR_ARGUMENT unless they lie in the text, in order of their starts.
- */
-NERLET_API
-nerlet_status nerlet_redact_spans(const char *text,
-                                  size_t len,
-                                  const struct nerlet_entity *spans,
-                                  size_t span_count,
-                                  const struct nerlet_writer *writer);
-
-/**
- * A sentence in English for any status. Never NULL.
- */
-NERLET_API const char *nerlet_status_message(nerlet_status status);
-
-/**
- * Starts a stream, or goes on with one. A chunk may be cut anywhere, even inside a character.
- * Call nerlet_next() until it gives fewer than `capacity`; the chunk's memory is then free to
- * reuse. The entities are those of nerlet_tag() on the whole text, with the same offsets.
- */
-NERLET_API nerlet_status nerlet_feed(struct nerlet_tagger *tagger, const char *chunk, size_t len);
-
-/**
- * Ends a stream. Read its last entities with nerlet_next().
- */
-NERLET_API nerlet_status nerlet_finish(struct nerlet_tagger *tagger);
-
-/**
- * No entity that nerlet_next() has still to give starts before `offset`, so the text before it
- * need not be kept.
- */
-NERLET_API nerlet_status nerlet_settled(const struct nerlet_tagger *tagger, uint64_t *offset);
-
-/**
- * Abandons the current input, so that the next chunk starts a new stream.
- */
-NERLET_API nerlet_status nerlet_reset(struct nerlet_tagger *tagger);
-
-/**
- * The first place in `text` where a sentence is sure to end, whatever comes before and after
- * `text`, or 0 if there is none. Tagging the two sides apart, on two threads say, changes no result.
- */
-NERLET_API
-nerlet_status nerlet_find_cut(const struct nerlet_model *model,
-                              const struct nerlet_options *options,
-                              const char *text,
-                              size_t len,
-                              size_t *cut);
-
-/**
- * Moves `position` over the next bytes of a stream, which may be cut anywhere.
- */
-NERLET_API
-nerlet_status nerlet_position_advance(struct nerlet_position *position,
-                                      const char *bytes,
-                                      size_t len);
-
-/**
- * Moves `position` to the byte `offset` of a whole text. Going forward costs only the distance,
- * so converting a text's entities in order is one pass. NERLET_ERR_ARGUMENT if it is past the end.
- */
-NERLET_API
-nerlet_status nerlet_position_seek(struct nerlet_position *position,
-                                   const char *text,
-                                   size_t len,
-                                   uint64_t offset);
-
-/**
- * The smallest workspace for a model. It is the same on every target and at any address, and
- * `nerlet inspect` prints it.
- */
-NERLET_API
-nerlet_status nerlet_workspace_size(const struct nerlet_model *model,
-                                    const struct nerlet_options *options,
-                                    size_t *bytes);
-
-/**
- * Sets a tagger up in `workspace`, whatever that holds. Bytes beyond nerlet_workspace_size()
- * become a cache of words, which makes tagging several times faster, up to about a megabyte, and
- * never changes a result.
- */
-NERLET_API
-nerlet_status nerlet_tagger_init(const struct nerlet_model *model,
-                                 const struct nerlet_options *options,
-                                 void *workspace,
-                                 size_t bytes,
-                                 struct nerlet_tagger **tagger);
-
-/**
- * Starts on a whole text, abandoning any other input. Read its entities with nerlet_next().
- * Any bytes will do; those that are not UTF-8 are never part of an entity.
- */
-NERLET_API nerlet_status nerlet_tag(struct nerlet_tagger *tagger, const char *text, size_t len);
-
-/**
- * Starts on one sentence that the caller has split. `cells` holds each token's `columns` in
- * turn, the word first. The entities from nerlet_next() then count tokens, not bytes.
- */
-NERLET_API
-nerlet_status nerlet_tag_tokens(struct nerlet_tagger *tagger,
-                                const struct nerlet_cell *cells,
-                                size_t token_count,
-                                size_t columns);
-
-/**
- * As nerlet_tag_tokens(), but at once writes a label for each token, which
- * nerlet_model_token_label() names.
- */
-NERLET_API
-nerlet_status nerlet_label_tokens(struct nerlet_tagger *tagger,
-                                  const struct nerlet_cell *cells,
-                                  size_t token_count,
-                                  size_t columns,
-                                  uint16_t *labels);
-
-/**
- * Writes up to `capacity` more entities, in order, and how many to `count`. Fewer than
- * `capacity` means that the input is used up. `capacity` must be at least 1. After a failure
- * `count` is zero.
- */
-NERLET_API
-nerlet_status nerlet_next(struct nerlet_tagger *tagger,
-                          struct nerlet_entity *entities,
-                          size_t capacity,
-                          size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -16,9 +16,46 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With default features off the crate is `no_std` and never allocates. The `host` feature adds
-//! corpora, training and evaluation.
-
+//! # Streams
+//!
+//! Text may come in chunks, cut anywhere. The entities are those of the whole text.
+//!
+//! ```
+//! # use nerlet::{Model, Options, Tagger};
+//! # let model = Model::open(include_bytes!("../models/en/en.nerlet"))?;
+//! // Spare workspace becomes a cache of words, which is faster and changes no result.
+//! let mut workspace = vec![0; Tagger::workspace_size(&model, Options::default()) + (1 << 20)];
+//! let mut tagger = Tagger::new(&model, Options::default(), &mut workspace)?;
+//!
+//! let mut found = Vec::new();
+//! for chunk in ["Ada Love", "lace was born in Lon", "don."] {
+//!     found.extend(tagger.feed(chunk)?.map(|entity| entity.range()));
+//! }
+//! found.extend(tagger.finish()?.map(|entity| entity.range()));
+//! assert_eq!(found, [0..12, 25..31]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Redactor`] copies a stream without its names, and a `Lattice` gives confidence, marginals
+//! and the n best paths.
+//!
+//! # Features
+//!
+//! With default features off the crate is `no_std`, never allocates and cannot panic. A model that
+//! needs a feature that is off is refused by [`Model::open`].
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `simd`, `word-cache` | speed: AVX2 or NEON, and the cache. Results are the same without them |
+//! | `probabilities` | `Lattice`, the only use of floating point |
+//! | `recall` | `Options::recall` |
+//! | `rules`, `stemmer` | models with rules or phrase lists, and rules that compare stems |
+//! | `wide-scores` | models with 16-bit weights, such as imported ones |
+//! | `host` | all of those, and the `host` module: corpora, training and evaluation. Needs `std` |
+//! | `cli`, the default | `host`, and the `nerlet` command |
+//! | `capi`, `panic-handler`, `c-library` | the C interface, which `scripts/build-library` builds |
+//!
+#![doc = concat!("The oldest Rust that builds it is ", env!("CARGO_PKG_RUST_VERSION"), ".")]
 #![no_std]
 // No panic may be reachable in the runtime. The firmware link proves it; these catch it earlier.
 #![cfg_attr(not(test), deny(clippy::indexing_slicing, clippy::unwrap_used, clippy::panic))]

@@ -4,17 +4,24 @@
 // The contracts that every function shares are stated once, at the top of the header.
 #![allow(clippy::missing_safety_doc)]
 
-#[cfg(feature = "probabilities")]
-mod lattice;
-mod model;
-mod options;
 #[cfg(all(feature = "panic-handler", not(feature = "host"), not(test)))]
 mod panic;
 mod pointer;
-mod redactor;
 mod status;
-mod stream;
+
+// The header declares functions in the order of their modules, so the first things come first.
+mod model;
+mod options;
 mod tagger;
+
+mod position;
+mod redactor;
+mod stream;
+
+#[cfg(feature = "probabilities")]
+mod lattice;
+#[cfg(feature = "probabilities")]
+mod probabilities;
 
 use core::ffi::c_char;
 

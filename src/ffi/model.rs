@@ -3,7 +3,7 @@
 use core::ffi::{CStr, c_char, c_void};
 use core::mem::MaybeUninit;
 
-use super::pointer::{Outcome, output, slice};
+use super::pointer::{output, slice};
 use super::status::*;
 use crate::Model;
 

@@ -2,8 +2,8 @@
 
 use zerocopy::{FromBytes, FromZeros, IntoBytes};
 
-use super::pointer::{Outcome, slice};
-use super::status::NERLET_ERR_ARGUMENT;
+use super::pointer::slice;
+use super::status::{NERLET_ERR_ARGUMENT, Outcome};
 use crate::Options;
 
 /// For nerlet_options.flags: a single newline ends a sentence.

@@ -1,8 +1,6 @@
 //! C pointers as Rust references.
 
-use super::status::{NERLET_ERR_ARGUMENT, NERLET_ERR_NULL, nerlet_status};
-
-pub(super) type Outcome<T = ()> = Result<T, nerlet_status>;
+use super::status::{NERLET_ERR_ARGUMENT, NERLET_ERR_NULL, Outcome};
 
 /// `pointer`, or a stand-in if there are no items to point at.
 fn checked<T>(pointer: *const T, len: usize) -> Outcome<*const T> {

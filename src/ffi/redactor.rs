@@ -4,7 +4,7 @@ use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 
 use super::model::{nerlet_model, opened};
-use super::pointer::{Outcome, output, slice, slice_mut};
+use super::pointer::{output, slice, slice_mut};
 use super::status::*;
 use super::tagger::{nerlet_entity, nerlet_tagger, ready};
 use crate::{Redacted, Redactor, TagError, Tagger};

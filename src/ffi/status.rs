@@ -2,11 +2,12 @@
 
 use core::ffi::c_char;
 
-use super::pointer::Outcome;
 use crate::{ModelError, TagError};
 
 /// NERLET_OK, or why a call failed. Numbers are never reused, and an unknown one is a failure.
 pub type nerlet_status = i32;
+
+pub(super) type Outcome<T = ()> = Result<T, nerlet_status>;
 
 /// Success.
 pub const NERLET_OK: nerlet_status = 0;

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::model::{nerlet_model, opened};
 use super::options::{nerlet_options, read_options};
-use super::pointer::{Outcome, output, slice, slice_mut};
+use super::pointer::{output, slice, slice_mut};
 use super::status::*;
 use crate::tagger::{CallerTokens, Chunk, HANDLE_BYTES, Input};
 use crate::{Entity, Tagger};
@@ -137,8 +137,8 @@ pub unsafe extern "C" fn nerlet_workspace_size(
 }
 
 /// Sets a tagger up in `workspace`, whatever that holds. Bytes beyond nerlet_workspace_size()
-/// become a cache of words, which makes tagging several times faster, up to about a megabyte, and
-/// never changes a result.
+/// become a cache of words, in a build with the `word-cache` feature. That makes tagging faster,
+/// up to about a megabyte, and never changes a result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nerlet_tagger_init(
     model: *const nerlet_model,

@@ -1,13 +1,31 @@
 //! Everything that needs `std`: corpora, training, freezing and evaluation.
 //!
-//! ```no_run
-//! use nerlet::host::{Recipe, build, write_file};
+//! A [`Recipe`] says what to train on and how, and [`build`] turns it into a model's bytes.
 //!
-//! let recipe = Recipe::for_corpus("train.conll");
-//! let built = build(&recipe, &|_| {})?;
-//! write_file("names.nerlet".as_ref(), &built.model)?;
-//! # Ok::<(), nerlet::host::Error>(())
 //! ```
+//! use nerlet::Model;
+//! use nerlet::host::corpus::{Corpus, Source};
+//! use nerlet::host::{Recipe, build, eval};
+//!
+//! let path = "tests/samples/places.conll";
+//! let built = build(&Recipe::for_corpus(path), &|_progress| {})?;
+//! let model = Model::open(&built.model)?;
+//!
+//! // A model knows its own training data.
+//! let scores = eval::evaluate(&model, &Corpus::read(&[Source::new(path)])?)?;
+//! assert_eq!(scores.micro().f1, 100.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To do this | Use |
+//! |---|---|
+//! | save a model | [`write_file`], or [`to_c_header`] for firmware |
+//! | read, check or convert a corpus | [`corpus::Corpus`] |
+//! | score a model | [`eval::evaluate`], [`eval::Comparison`], [`eval::cross_validate`] |
+//! | freeze a CRF++ model | [`interop::import`] |
+//! | redact by lists as well | [`Lists`] |
+//!
+//! Items that are hidden from these pages serve the `nerlet` command, and may change in any release.
 
 // A slip here is a bug report on a desktop, not a hung device.
 #![allow(clippy::indexing_slicing)]
@@ -17,6 +35,7 @@ mod describe;
 mod encoding;
 mod error;
 pub mod eval;
+#[doc(hidden)]
 pub mod explain;
 mod export;
 mod files;
@@ -36,14 +55,20 @@ mod template;
 mod train;
 
 pub use crate::fsm::Action;
+#[doc(hidden)]
 pub use describe::{Description, describe};
-pub use encoding::{Encoding, TextReader};
+pub use encoding::Encoding;
+#[doc(hidden)]
+pub use encoding::TextReader;
 pub use error::{Error, Result};
 pub use export::to_c_header;
-pub use files::{check_writable, read_text, write_file};
+#[doc(hidden)]
+pub use files::check_writable;
+pub(crate) use files::read_text;
+pub use files::write_file;
 pub use lexicon::LexiconSource;
 pub use lists::{ListFilter, Lists};
-pub use notes::Notes;
+pub(crate) use notes::Notes;
 pub use recipe::Recipe;
 pub use train::{Built, DevReport, Event, Listener, Stop, build};
 

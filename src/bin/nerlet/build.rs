@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bytesize::ByteSize;
-use nerlet::host::{Built, Recipe, build, check_writable, write_file};
-use nerlet::{Model, Options, Tagger};
+use nerlet::Model;
+use nerlet::host::{Built, Recipe, build, write_file};
 
+use crate::output::{check_output, report_written};
 use crate::progress::Progress;
 use crate::terminal::say;
 
@@ -31,16 +32,6 @@ impl Build {
         recipe.max_size = self.max_size.or(recipe.max_size);
         build_and_save(&recipe, &[self.recipe], &self.output)
     }
-}
-
-/// Refuses an `output` that cannot be written, or would replace one of the `inputs`.
-pub fn check_output(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    ensure!(output != Path::new("-"), "the output must be a file; write ./- for one of that name");
-    let existing = output.canonicalize().ok();
-    let is_input =
-        existing.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == existing);
-    ensure!(!is_input, "{}: this is one of the inputs, and would be lost", output.display());
-    Ok(check_writable(output)?)
 }
 
 pub fn build_and_save(recipe: &Recipe, other_inputs: &[PathBuf], output: &Path) -> Result<()> {
@@ -71,10 +62,4 @@ fn summarise(built: &Built, output: &Path, seconds: f64) -> Result<()> {
     }
     report_written(&model, output);
     Ok(())
-}
-
-pub fn report_written(model: &Model, output: &Path) {
-    let (bytes, workspace) =
-        (model.as_bytes().len(), Tagger::workspace_size(model, Options::default()));
-    say(&format!("wrote {}: {bytes} bytes, needing a workspace of {workspace}", output.display()));
 }

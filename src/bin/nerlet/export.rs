@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use nerlet::host::{to_c_header, write_file};
 
-use crate::build::check_output;
 use crate::models::{ModelFile, ModelOption};
+use crate::output::check_output;
 
 /// Writes a model in a form that another program can be built with.
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use nerlet::host::interop::{ImportOptions, import};
 use nerlet::host::write_file;
 use nerlet::{MAX_TOKEN_BYTES, Model};
 
-use crate::build::{check_output, report_written};
+use crate::output::{check_output, report_written};
 use crate::terminal::{diagnose, say};
 
 /// Freezes a CRF++ model, with no retraining.

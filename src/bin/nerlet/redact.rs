@@ -8,8 +8,9 @@ use nerlet::host::{Error, ListFilter, Lists};
 use nerlet::{Entity, Model, Redacted, Redactor, TagError, Tagger};
 use serde_json::value::to_raw_value;
 
-use crate::blocks::{Block, InputOptions, Lines, Work};
+use crate::blocks::{Block, InputOptions, Work};
 use crate::documents::Document;
+use crate::lines::Lines;
 use crate::models::{ModelFile, ModelOption};
 use crate::tag::write_json_line;
 

@@ -10,7 +10,7 @@ use nerlet::host::eval::evaluate;
 use nerlet::host::{Recipe, build, write_file};
 use plotters::prelude::*;
 
-use crate::build::check_output;
+use crate::output::check_output;
 use crate::terminal::{diagnose, print};
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ mod scheme;
 mod sentence;
 mod source;
 mod stats;
+#[doc(hidden)]
 pub mod table;
 mod write;
 

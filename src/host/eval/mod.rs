@@ -10,6 +10,7 @@ pub use agreement::Agreement;
 pub use comparison::{Comparison, Fault, Levels, Mistake, Mode};
 pub use cross::{Folds, Unit, Validation, cross_validate};
 pub use scores::{Counts, Measures, Scores};
+#[doc(hidden)]
 pub use speller::Speller;
 
 use super::corpus::table::Table;
@@ -22,21 +23,19 @@ use crate::{Model, Options, Tagger};
 const CACHE_BYTES: usize = 1 << 20;
 
 /// A workspace that is large enough for `model` to run at full speed.
+#[doc(hidden)]
 pub fn workspace(model: &Model, options: Options) -> Vec<u8> {
     vec![0; Tagger::workspace_size(model, options) + CACHE_BYTES]
 }
 
 /// The names of a model's entity types, by number.
+#[doc(hidden)]
 pub fn type_names<'m>(model: &Model<'m>) -> Vec<&'m str> {
     (0..model.label_count() as u16).map(|label| model.label(label).unwrap_or("?")).collect()
 }
 
 /// The entities that `tagger` finds among `cells`.
-///
-/// # Errors
-///
-/// If the model reads more than `columns`.
-pub fn predict(tagger: &mut Tagger, cells: &[&str], columns: usize) -> Result<Vec<Span>> {
+fn predict(tagger: &mut Tagger, cells: &[&str], columns: usize) -> Result<Vec<Span>> {
     let entities = tagger.tag_tokens(cells, columns)?;
     Ok(Vec::from_iter(entities.map(|entity| Span {
         start: entity.start as usize,
@@ -70,6 +69,7 @@ pub fn evaluate(model: &Model, corpus: &Corpus) -> Result<Scores> {
 /// # Errors
 ///
 /// If the file cannot be read, or has too few columns.
+#[doc(hidden)]
 pub fn label_columns(source: &Source) -> Result<[Source; 2]> {
     let width = Table::new(&read_text(&source.path, source.encoding)?).width;
     if width < 3 {

@@ -5,6 +5,7 @@ mod crf_test;
 mod import;
 mod text_model;
 
+#[doc(hidden)]
 pub use crf_test::{CrfTest, Detail};
 pub use import::{ImportOptions, Imported, import};
 

@@ -159,10 +159,15 @@ impl Recipe {
         let corpora = self.corpus.iter_mut().chain(&mut self.dev).map(|source| &mut source.path);
         let rules = self.rules.iter_mut().chain(&mut self.feature_rules);
         corpora
-            .chain(rules.filter(|path| super::rules::built_in(path).is_none()))
+            .chain(rules.filter(|path| built_in_rules(path).is_none()))
             .chain(&mut self.template)
             .chain(self.lexicon.iter_mut().flat_map(LexiconSource::paths_mut))
     }
+}
+
+/// The rules that a name stands for in place of a path.
+pub(crate) fn built_in_rules(name: &Path) -> Option<&'static str> {
+    (name.as_os_str() == "contacts").then_some(include_str!("../rules/contacts.rules"))
 }
 
 /// One source for each file that the `*`s in the path of `source` match, in alphabetical order.

@@ -15,19 +15,13 @@ use std::path::{Path, PathBuf};
 use self::pattern::{Pattern, Words};
 use super::lexicon::Lexicons;
 use super::prelude::*;
+use super::recipe::built_in_rules;
 use super::{Encoding, LexiconSource, Recipe, read_text};
 use crate::fsm::Action;
 use crate::fsm::section::MAX_RULES;
 
 /// The most tokens in a capture or a context, unless a file or a longer entry asks for more.
 const DEFAULT_SPAN: u8 = 16;
-
-/// Rule sets that a name stands for in place of a path.
-const BUILT_IN: [(&str, &str); 1] = [("contacts", include_str!("contacts.rules"))];
-
-pub(crate) fn built_in(path: &Path) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(name, _)| path.as_os_str() == *name).map(|&(_, text)| text)
-}
 
 /// A file, a line and a column.
 type Place = (PathBuf, usize, usize);
@@ -87,7 +81,7 @@ impl RuleSet {
     }
 
     fn read_file(&mut self, path: &Path) -> Result<()> {
-        let text = match built_in(path) {
+        let text = match built_in_rules(path) {
             Some(text) => text.to_owned(),
             None => read_text(path, Encoding::default())?,
         };

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use nerlet::host::corpus::{Scheme, Target};
 use nerlet::host::write_file;
 
-use crate::build::check_output;
 use crate::corpus_options::CorpusOptions;
+use crate::output::check_output;
 use crate::terminal::print;
 
 /// Writes corpora in another format.

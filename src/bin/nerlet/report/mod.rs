@@ -12,8 +12,8 @@ use nerlet::host::write_file;
 use serde_json::Value;
 
 pub use self::json::{confusion as confusion_json, scores as scores_json};
-use crate::build::check_output;
 use crate::grid::{self, Grid};
+use crate::output::check_output;
 use crate::terminal::print_json;
 
 #[derive(clap::Args)]

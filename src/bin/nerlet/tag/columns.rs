@@ -6,7 +6,8 @@ use nerlet::host::eval::Speller;
 use nerlet::host::interop::{CrfTest, Detail};
 use nerlet::{Model, Tagger};
 
-use crate::blocks::{Block, Lines, Work};
+use crate::blocks::{Block, Work};
+use crate::lines::Lines;
 
 /// A file that has only sentences of one row for this long is taken to be all of that kind.
 const MAX_WAITING_BYTES: usize = 1 << 14;

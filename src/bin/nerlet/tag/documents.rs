@@ -6,8 +6,9 @@ use serde_json::value::to_raw_value;
 
 use super::confidence::Weigher;
 use super::style::{Names, Record, write_json_line};
-use crate::blocks::{Block, Lines, Work};
+use crate::blocks::{Block, Work};
 use crate::documents::Document;
+use crate::lines::Lines;
 
 #[derive(Clone)]
 pub struct Documents<'a> {

@@ -2,9 +2,9 @@
 
 use std::error::Error;
 use std::fs::{read, read_to_string};
-use std::time::Instant;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use cpu_time::ThreadTime;
 use nerlet::{Model, Options, Tagger};
 
 const USAGE: &str = "usage: tagging (nerlet MODEL TEXT | match NAMES TEXT | build NAMES)";
@@ -13,11 +13,11 @@ const WORKSPACE_BYTES: usize = 1 << 20;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Prints the median seconds of `pass`, and what it found.
+/// Prints the median CPU seconds of `pass`, and what it found.
 fn time(mut pass: impl FnMut() -> Result<usize>) -> Result<()> {
     let mut passes = Vec::new();
     for _ in 0..PASSES {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let found = pass()?;
         passes.push((start.elapsed(), found));
     }

@@ -49,7 +49,8 @@ def run(
     Linux counts this process's own memory as the least that a child can peak at,
     so the harness streams the large corpora.
     """
-    allowed = available_cores()[-cores:] if cores else available_cores()
+    # Pinning needs a fork of this process, which adds a few milliseconds to the child's time.
+    pin = (lambda: os.sched_setaffinity(0, available_cores()[-cores:])) if cores else None
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         child = subprocess.Popen(
@@ -59,7 +60,7 @@ def run(
             stderr=errors,
             cwd=cwd,
             env={**os.environ, **(env or {})},
-            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+            preexec_fn=pin,
         )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start

@@ -7,7 +7,7 @@ use super::freeze::text::TextSettings;
 use super::freeze::{Blueprint, Goal, MAX_MODEL_BYTES};
 use super::labels::LabelSet;
 use super::lexicon::word_classes::{self, Classified};
-use super::lexicon::{self, Lexicons};
+use super::lexicon::{self, Lexicons, Nature, source_name};
 use super::prelude::*;
 use super::rules::RuleSet;
 use super::template::Template;
@@ -24,7 +24,7 @@ pub(crate) struct Glossary {
     /// Each lexicon, with the classes that templates see from 1 on.
     pub lexicons: Vec<(String, Vec<String>)>,
     /// The lexicons that get default templates.
-    pub learned: Vec<usize>,
+    pub learned: Vec<(usize, Nature)>,
     /// The lists of words that rules read.
     pub lists: Vec<String>,
     /// For each spelling and symbol, the entries that start at a token: their lists and lengths.
@@ -44,7 +44,7 @@ impl Glossary {
 pub(crate) struct Knowledge {
     lexicons: Lexicons,
     /// Those that the CRF learns from, unless a template file says otherwise.
-    learned: Vec<usize>,
+    learned: Vec<(usize, Nature)>,
     rules: RuleSet,
 }
 
@@ -58,7 +58,12 @@ impl Knowledge {
         rules.complete(recipe, &lexicons)?;
         let given = recipe.lexicon.iter().chain(&rules.lexicons[..rules.feature_lexicons]);
         let learned = given.filter(|source| source.action.is_none_or(|it| it == Action::Feature));
-        let learned = learned.filter_map(|source| lexicons.get_index_of(&source.name));
+        let learned = learned.flat_map(|source| {
+            let named = lexicons.iter().enumerate();
+            named
+                .filter(|(_, (name, _))| source_name(name) == source.name)
+                .map(|(number, (_, it))| (number, it.nature))
+        });
         Ok(Self { learned: Vec::from_iter(IndexSet::from_iter(learned)), lexicons, rules })
     }
 
@@ -68,6 +73,12 @@ impl Knowledge {
 
     pub fn default_templates(&self) -> Result<Vec<Template>> {
         Template::defaults_with(&self.learned, self.rules.has_features())
+    }
+
+    /// The views of the lexicons that are lists.
+    pub fn lists(&self) -> Vec<View> {
+        let lists = (0..).zip(self.lexicons.values()).filter(|(_, it)| it.nature == Nature::List);
+        lists.map(|(number, _)| View { kind: View::LEXICON, argument: number as u8 }).collect()
     }
 
     /// Makes the entries' letters fold as the corpus's do.
@@ -131,11 +142,16 @@ impl Knowledge {
     }
 
     fn classify(&self, views: &[View], text: &Settings) -> Result<Vec<Classified>> {
+        let read = views.iter().filter(|view| view.kind == View::LEXICON);
+        let read = read.filter_map(|view| self.lexicons.get_index(view.argument.into()));
+        let is_read = |source| read.clone().any(|(name, _)| source_name(name) == source);
         let each = (0..=u8::MAX).zip(&self.lexicons).map(|(argument, (name, lexicon))| match views
             .contains(&View { kind: View::LEXICON, argument })
         {
             true => word_classes::classify(name, lexicon, text),
-            false if self.rules.mentions(name) => Ok(Classified::default()),
+            false if self.rules.mentions(name) || is_read(source_name(name)) => {
+                Ok(Classified::default())
+            }
             false => Err(Error::new(format!(
                 "nothing reads the lexicon `{name}`: a rule would say @{name}, and a template \
                      %lexicon[0,{name}]"

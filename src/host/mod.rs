@@ -30,6 +30,7 @@
 // A slip here is a bug report on a desktop, not a hung device.
 #![allow(clippy::indexing_slicing)]
 
+pub mod classes;
 pub mod corpus;
 mod describe;
 mod encoding;
@@ -45,6 +46,7 @@ pub(crate) mod handmade;
 pub mod interop;
 mod knowledge;
 mod labels;
+mod lanes;
 pub(crate) mod language;
 mod lexicon;
 mod lists;

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::lexicon::Nature;
 use super::prelude::*;
 use crate::crf::View;
 use crate::text::word::MAX_AFFIX;
@@ -37,11 +38,15 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    /// The templates that need nothing but words, and for each of these lexicons its classes around the token, and any `hits` there.
-    pub fn defaults_with(lexicons: &[usize], hits: bool) -> Result<Vec<Template>> {
-        let added = lexicons.iter().flat_map(|n| {
-            let around = (-2..=2).map(move |row| format!("UL{n}.{row}:%lexicon[{row},{n}]\n"));
-            around.chain([format!("UL{n}.shape:%lexicon[0,{n}]/%shape[0]\n")])
+    /// The templates that need nothing but words, and those that read each of these numbered
+    /// lexicons, and any `hits`, around the token.
+    pub fn defaults_with(lexicons: &[(usize, Nature)], hits: bool) -> Result<Vec<Template>> {
+        let added = lexicons.iter().flat_map(|&(n, nature)| {
+            // Finer levels of classes add nothing further off, or beside the shape.
+            let is_finer = matches!(nature, Nature::Classes(1..));
+            let rows = if is_finer { -1..=1 } else { -2..=2 };
+            let around = rows.map(move |row| format!("UL{n}.{row}:%lexicon[{row},{n}]\n"));
+            around.chain((!is_finer).then(|| format!("UL{n}.shape:%lexicon[0,{n}]/%shape[0]\n")))
         });
         Self::parse_all(
             &(DEFAULT.to_owned() + &String::from_iter(added) + if hits { HITS } else { "" }),

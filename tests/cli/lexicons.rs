@@ -20,11 +20,38 @@ fn inline(folder: &Folder, text: &str) -> String {
 #[test]
 fn a_listed_word_is_found_though_training_never_saw_it() {
     let folder = with_towns();
-    folder.run("train corpus --lexicon towns=towns.txt -o m");
+    folder.run("train corpus --lexicon towns=towns.txt --list-dropout 0 -o m");
     assert_eq!(
         inline(&folder, "see forli\u{300} now\nsee FORLÌ now\nsee forla now\n"),
         "see <LOC>forli\u{300}</LOC> now\nsee <LOC>FORLÌ</LOC> now\nsee forla now\n"
     );
+}
+
+#[test]
+fn a_name_in_no_list_is_found_though_the_list_had_all_those_of_training() {
+    let folder = with_towns();
+    let towns = String::from_utf8(folder.read("towns.txt")).unwrap();
+    let cued = towns.lines().map(|town| format!("in <LOC>{town}</LOC> now\n"));
+    let others = (0..10).map(|number| format!("in wx{number} now\n"));
+    folder.write("cued", String::from_iter(cued.chain(others)));
+    folder.write("template", "U\nU1:%lexicon[0,towns]\nU2:%word[-1]\n");
+    for (flag, found) in [("", true), (" --list-dropout 0", false)] {
+        folder.run(&format!("train cued --template template --lexicon towns=towns.txt{flag} -o m"));
+        assert_eq!(inline(&folder, "in forla now\n").contains("<LOC>forla"), found);
+    }
+}
+
+#[test]
+fn a_header_shows_which_column_is_which() {
+    let folder = with_towns();
+    let towns = String::from_utf8(folder.read("towns.txt")).unwrap();
+    let swapped = String::from_iter(towns.lines().map(|town| format!("LOC,7,{town}\n")));
+    folder
+        .write("a.csv", towns.replace('\n', ",LOC\n"))
+        .write("b.csv", format!("Label,id,Name\n{swapped}"));
+    folder.run("train corpus --lexicon towns=a.csv -o a");
+    folder.run("train corpus --lexicon towns=b.csv -o b");
+    assert!(folder.read("a") == folder.read("b"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The `nerlet` command, as a user runs it.
 
+mod augment;
+mod classes;
 mod corpus;
 mod crfpp;
 mod cv;

@@ -66,6 +66,7 @@ impl CorpusOptions {
             label_names: self.label_names.clone(),
             misaligned: self.misaligned,
             rename: self.rename.iter().cloned().collect(),
+            weight: None,
         }))
     }
 }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod build;
+mod classes;
 mod completions;
 mod corpus;
 mod corpus_options;
@@ -37,6 +38,7 @@ enum Command {
     Redact(redact::Redact),
     Train(train::Train),
     Build(build::Build),
+    Classes(classes::Classes),
     Eval(eval::Eval),
     Cv(cv::Cv),
     Explain(explain::Explain),
@@ -59,6 +61,7 @@ fn main() -> ExitCode {
         Command::Redact(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Build(command) => command.run(),
+        Command::Classes(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Cv(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bytesize::ByteSize;
 use nerlet::host::corpus::Scheme;
-use nerlet::host::recipe::Training;
+use nerlet::host::recipe::{Augment, Training};
 use nerlet::host::{LexiconSource, Recipe};
 
 use crate::build::build_and_save;
@@ -73,6 +73,8 @@ pub struct RecipeOptions {
     #[arg(long, value_name = "SCHEME", hide_possible_values = true)]
     train_scheme: Option<Scheme>,
     #[command(flatten)]
+    augment: Augment,
+    #[command(flatten)]
     training: Training,
     #[command(flatten)]
     reading: CorpusOptions,
@@ -98,6 +100,7 @@ impl RecipeOptions {
             crfpp: self.crfpp,
             wide_scores: self.wide_scores,
             train_scheme: self.train_scheme,
+            augment: self.augment.clone(),
             training: self.training.clone(),
             ..Recipe::default()
         }

@@ -16,6 +16,18 @@ pub struct Span {
     pub kind: u8,
 }
 
+/// How many times over a sentence counts in training. It is never NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Importance(pub f32);
+
+impl Eq for Importance {}
+
+impl Default for Importance {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 /// Tokens, each with one or more columns and a label.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sentence {
@@ -25,6 +37,7 @@ pub struct Sentence {
     /// The tokens that have no space before them, in order.
     attached: Vec<u32>,
     pub(crate) labels: Vec<Label>,
+    pub(crate) weight: Importance,
     /// Which of [`Corpus::files`](super::Corpus::files) it is in.
     pub file: usize,
     /// The line it starts on.
@@ -36,6 +49,14 @@ pub struct Sentence {
 impl Sentence {
     pub(super) fn starting_at(file: usize, line: usize, document: usize) -> Self {
         Self { file, line, document, ..Self::default() }
+    }
+
+    /// A sentence from the same place, with other `words`, one for each of `labels`.
+    pub(crate) fn reworded(&self, words: &[impl AsRef<str>], labels: Vec<Label>) -> Self {
+        let place = Self::starting_at(self.file, self.line, self.document);
+        let mut sentence = Self { labels, weight: self.weight, ..place };
+        words.iter().for_each(|word| sentence.push_cell(word.as_ref()));
+        sentence
     }
 
     pub(super) fn push_cell(&mut self, cell: &str) {

@@ -67,6 +67,8 @@ pub struct Source {
     pub misaligned: Option<Misaligned>,
     /// New names for entity types. `O` drops a type, and `*` stands for all that are not listed.
     pub rename: BTreeMap<String, String>,
+    /// How many times over its sentences count in training: above 0, at most 100, and 1 by default.
+    pub weight: Option<f32>,
 }
 
 impl Source {
@@ -77,7 +79,12 @@ impl Source {
 
     /// All that can be read, and what is wrong with the rest.
     pub(super) fn read(&self) -> Result<(Corpus, Vec<Error>)> {
+        let weight = self.weight.unwrap_or(1.0);
+        if !(f32::MIN_POSITIVE..=100.0).contains(&weight) {
+            return Err(Error::new("the weight must be above 0 and at most 100"));
+        }
         let (mut corpus, errors) = read::read(self)?;
+        corpus.sentences.iter_mut().for_each(|sentence| sentence.weight.0 = weight);
         let names = std::mem::take(&mut corpus.types);
         let kinds = names.iter().map(|name| {
             let new = self.rename.get(name).or(self.rename.get("*")).unwrap_or(name);

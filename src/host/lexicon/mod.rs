@@ -5,6 +5,8 @@ pub(crate) mod word_classes;
 
 pub use source::LexiconSource;
 
+use serde::{Deserialize, Serialize};
+
 use super::prelude::*;
 use crate::text::{Settings, pieces};
 
@@ -24,8 +26,40 @@ pub(crate) struct Lexicon {
     /// An entry with no class has the empty one.
     pub classes: IndexSet<String>,
     pub cased: bool,
-    /// Its entries are a corpus's tokens, and no phrases.
-    pub from_corpus: bool,
+    pub nature: Nature,
+}
+
+/// What a lexicon's entries are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Nature {
+    /// Words and phrases of some kind, such as towns. It never has them all.
+    #[default]
+    List,
+    /// The tokens of a corpus, with their tags.
+    Tags,
+    /// Words with their classes at this level, from 0, of those that `nerlet classes` made.
+    Classes(usize),
+}
+
+impl Lexicon {
+    /// One lexicon for each level, if every class is as many numbers, such as `12/85/201`.
+    fn levels(&self) -> Option<Vec<Lexicon>> {
+        let is_number = |part: &&str| part.parse::<u8>().is_ok();
+        let paths = Vec::from_iter(self.classes.iter().map(|it| Vec::from_iter(it.split('/'))));
+        let count = paths.first()?.len();
+        let level = |level: usize| {
+            let mut lexicon = Lexicon { nature: Nature::Classes(level), ..Lexicon::default() };
+            self.entries.iter().for_each(|it| lexicon.add(&it.text, paths[it.class][level]));
+            lexicon
+        };
+        (count > 1 && paths.iter().all(|path| path.len() == count && path.iter().all(is_number)))
+            .then(|| (0..count).map(level).collect())
+    }
+}
+
+/// The name that the recipe gives a lexicon, which for `classes.2` is `classes`.
+pub(crate) fn source_name(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(source, _)| source)
 }
 
 /// Lexicons by name, in the order in which they were first named.
@@ -44,6 +78,15 @@ pub(crate) fn read_all(sources: &[LexiconSource]) -> Result<Lexicons> {
         lexicon.cased |= source.cased;
         source.read_into(lexicon)?;
     }
+    let lexicons =
+        Lexicons::from_iter(lexicons.into_iter().flat_map(
+            |(name, lexicon)| match lexicon.levels() {
+                Some(levels) => {
+                    Vec::from_iter((1..).map(|level| format!("{name}.{level}")).zip(levels))
+                }
+                None => vec![(name, lexicon)],
+            },
+        ));
     if lexicons.len() > MAX_LEXICONS {
         return Err(Error::new(format!("more than {MAX_LEXICONS} lexicons")));
     }

@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Entry, Lexicon};
+use super::{Entry, Lexicon, Nature};
 use crate::host::corpus::{Corpus, Source};
 use crate::host::prelude::*;
 use crate::host::{Action, Encoding, read_text};
+
+const ENTRY_TITLES: &[&str] = &["entry", "name", "word", "phrase", "term", "text", "pattern"];
+const CLASS_TITLES: &[&str] = &["class", "label", "type", "tag", "category", "kind"];
 
 /// A list of words and phrases, each with a class or all with none. Sources that share a name are
 /// joined.
@@ -26,10 +29,10 @@ pub struct LexiconSource {
     pub encoding: Encoding,
     /// The ASCII character between columns, which may then be quoted as in CSV.
     pub delimiter: Option<char>,
-    /// The first row names the columns.
+    /// The first row names the columns. Usual titles, such as `name` and `label`, show it too.
     pub header: bool,
-    /// The column of entries, counted from 0.
-    pub entry_column: usize,
+    /// The column of entries, counted from 0. By default a header shows it, or it is the first.
+    pub entry_column: Option<usize>,
     /// The column of classes. By default it is the second, if the entries are in the first.
     pub class_column: Option<usize>,
     /// Capitals tell entries apart.
@@ -71,6 +74,13 @@ impl LexiconSource {
         }
     }
 
+    /// Of the entries and their classes: as given, or else as `titled`, or else the first two.
+    fn columns(&self, titled: Option<(usize, usize)>) -> (usize, Option<usize>) {
+        let entry = self.entry_column.or(titled.map(|(entry, _)| entry)).unwrap_or(0);
+        let usual = titled.map(|(_, class)| class).or((entry == 0).then_some(1));
+        (entry, self.class_column.or(usual))
+    }
+
     fn read_rows(&self, text: &str, is_csv: bool, lexicon: &mut Lexicon) -> Result<()> {
         let first_line = text.lines().next().unwrap_or_default();
         let delimiter = match self.delimiter {
@@ -84,10 +94,10 @@ impl LexiconSource {
         let mut rows = csv::ReaderBuilder::new()
             .delimiter(delimiter.unwrap_or(b'\t'))
             .quoting(delimiter.is_some())
-            .has_headers(self.header)
+            .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let class_column = self.class_column.or((self.entry_column == 0).then_some(1));
+        let mut columns = None;
         let mut row = csv::StringRecord::new();
         while rows.read_record(&mut row).map_err(Error::new)? {
             // A row's own position lies before any blank lines that precede it.
@@ -97,9 +107,15 @@ impl LexiconSource {
             if row.iter().all(|cell| cell.trim().is_empty()) || row[0].starts_with("# ") {
                 continue;
             }
+            let is_first = columns.is_none();
+            let titles = if is_first { titled_columns(&row) } else { None };
+            let (entry_column, class_column) = *columns.get_or_insert_with(|| self.columns(titles));
+            if is_first && (self.header || titles.is_some()) {
+                continue;
+            }
             let cell = |column: usize| row.get(column).map(str::trim).filter(|c| !c.is_empty());
             let missing = |column| Error::at(line, format!("column {column} is missing or empty"));
-            let entry = cell(self.entry_column).ok_or_else(|| missing(self.entry_column))?;
+            let entry = cell(entry_column).ok_or_else(|| missing(entry_column))?;
             let class = class_column.and_then(cell);
             if let (Some(column), None) = (self.class_column, class) {
                 return Err(missing(column));
@@ -113,6 +129,14 @@ impl LexiconSource {
     }
 }
 
+/// The columns of entries and of classes, if `row` has a usual title for each.
+fn titled_columns(row: &csv::StringRecord) -> Option<(usize, usize)> {
+    let find = |titles: &[&str]| {
+        row.iter().position(|cell| titles.iter().any(|it| it.eq_ignore_ascii_case(cell.trim())))
+    };
+    find(ENTRY_TITLES).zip(find(CLASS_TITLES))
+}
+
 fn read_tags(source: &Source, lexicon: &mut Lexicon) -> Result<()> {
     let corpus = Corpus::read(std::slice::from_ref(source))?;
     for sentence in &corpus.sentences {
@@ -121,12 +145,12 @@ fn read_tags(source: &Source, lexicon: &mut Lexicon) -> Result<()> {
             lexicon.add(word, tag);
         }
     }
-    lexicon.from_corpus = true;
+    lexicon.nature = Nature::Tags;
     Ok(())
 }
 
 impl Lexicon {
-    fn add(&mut self, text: &str, class: &str) {
+    pub(super) fn add(&mut self, text: &str, class: &str) {
         let known = self.classes.get_index_of(class);
         let class = known.unwrap_or_else(|| self.classes.insert_full(class.to_owned()).0);
         self.entries.push(Entry { text: text.into(), class });

@@ -2,7 +2,7 @@
 
 use zerocopy::{FromZeros, IntoBytes};
 
-use super::{Lexicon, tokens};
+use super::{Lexicon, Nature, tokens};
 use crate::host::freeze::table::{self, Dimensions, Values};
 use crate::host::prelude::*;
 use crate::lexicon::WordList;
@@ -12,6 +12,8 @@ use crate::wire::Key;
 
 /// A class is one byte, and 0 is for unknown words.
 const MAX_CLASSES: usize = 255;
+/// A wrong class for a rare word misleads less than a wrong claim that it is in a list.
+const CLASS_FINGERPRINT_BITS: usize = 8;
 /// The places that a word can have in an entry: alone, first, inside and last.
 const PLACES: [char; 4] = ['S', 'B', 'I', 'E'];
 
@@ -19,7 +21,9 @@ const PLACES: [char; 4] = ['S', 'B', 'I', 'E'];
 #[derive(Default)]
 pub(crate) struct Classified {
     words: Vec<(Key, u8)>,
-    cased: bool,
+    /// As in [`WordList::forms`].
+    forms: u8,
+    nature: Nature,
     /// Of the classes from 1 on.
     pub names: Vec<String>,
 }
@@ -59,6 +63,9 @@ pub(crate) fn classify(name: &str, lexicon: &Lexicon, text: &Settings) -> Result
             lexicon.classes.len()
         )));
     }
+    if let Nature::Classes(_) = lexicon.nature {
+        return Ok(classify_level(lexicon, text));
+    }
     let form = if lexicon.cased { Form::Cased } else { Form::Lower };
     let (mut votes, mut word) = (IndexMap::<Key, Votes>::default(), Word::new_zeroed());
     for entry in &lexicon.entries {
@@ -82,7 +89,8 @@ pub(crate) fn classify(name: &str, lexicon: &Lexicon, text: &Settings) -> Result
         }));
         (words, kinds)
     };
-    let has_phrases = !lexicon.from_corpus && votes.values().any(|votes| votes.places > 1);
+    let has_phrases =
+        lexicon.nature == Nature::List && votes.values().any(|votes| votes.places > 1);
     let placed = Some(number(has_phrases)).filter(|(_, kinds)| kinds.len() <= MAX_CLASSES);
     let (words, kinds) = placed.unwrap_or_else(|| number(false));
     let names = kinds.into_iter().map(|(class, places)| {
@@ -91,17 +99,54 @@ pub(crate) fn classify(name: &str, lexicon: &Lexicon, text: &Settings) -> Result
         let dash = (places != 0).then_some('-');
         String::from_iter(taken.map(|place| PLACES[place]).chain(dash)) + class.unwrap_or(name)
     });
-    Ok(Classified { words, cased: lexicon.cased, names: names.collect() })
+    let forms = if lexicon.cased { WordList::CASED } else { WordList::LOWER };
+    Ok(Classified { words, forms, nature: lexicon.nature, names: names.collect() })
+}
+
+/// `Apple` and `apple` each keep their class, and one spelling of each word stands in for those
+/// that are not listed: the one in lower case, or else the first.
+fn classify_level(lexicon: &Lexicon, text: &Settings) -> Classified {
+    let mut word = Word::new_zeroed();
+    let mut spellings = Vec::from_iter(lexicon.entries.iter().map(|entry| {
+        word.load(text, entry.text.as_bytes(), entry.text.len());
+        let key = |form| word.key(text.seed, Selector::new(form, Part::Whole));
+        (key(Form::Cased), key(Form::Lower), entry.class as u8 + 1)
+    }));
+    spellings.sort_by_key(|(cased, lower, _)| cased != lower);
+    let mut classes = IndexMap::default();
+    for (cased, lower, class) in spellings {
+        classes.entry(if classes.contains_key(&lower) { cased } else { lower }).or_insert(class);
+    }
+    Classified {
+        words: classes.into_iter().collect(),
+        forms: WordList::CASED | WordList::LOWER,
+        nature: lexicon.nature,
+        names: lexicon.classes.iter().cloned().collect(),
+    }
 }
 
 /// One unknown word in 2 to the power of `fingerprint_bits` is taken for some known one.
 pub(crate) fn to_section(lexicons: &[Classified], fingerprint_bits: usize) -> Vec<u8> {
-    let mut section = vec![0; 1 + lexicons.len() * size_of::<WordList>()];
-    let lists = Vec::from_iter(lexicons.iter().map(|Classified { words, cased, .. }| {
-        let entries = Vec::from_iter(words.iter().map(|(key, class)| (*key, class.as_bytes())));
-        let size = Dimensions::new(words.len(), Values::Inline(1), fingerprint_bits);
-        WordList { table: table::write(&mut section, size, &entries), cased: (*cased).into() }
-    }));
+    let (mut section, mut lists) =
+        (vec![0; 1 + lexicons.len() * size_of::<WordList>()], Vec::new());
+    let keys = |lexicon: &Classified| Vec::from_iter(lexicon.words.iter().map(|&(key, _)| key));
+    for sharing in lexicons.chunk_by(|a, b| a.nature != Nature::List && keys(a) == keys(b)) {
+        let (keys, width) = (keys(&sharing[0]), sharing.len());
+        let slots = (0..keys.len()).flat_map(|at| sharing.iter().map(move |it| it.words[at].1));
+        let slots = Vec::from_iter(slots);
+        let entries = Vec::from_iter(keys.into_iter().zip(slots.chunks(width)));
+        let bits = match sharing[0].nature {
+            Nature::Classes(_) => CLASS_FINGERPRINT_BITS,
+            _ => fingerprint_bits,
+        };
+        let size = Dimensions::new(entries.len(), Values::Inline(width), bits);
+        let table = table::write(&mut section, size, &entries);
+        lists.extend(sharing.iter().zip(0..).map(|(it, column)| WordList {
+            table,
+            forms: it.forms,
+            column,
+        }));
+    }
     section[0] = lists.len() as u8;
     section[1..][..size_of_val(&lists[..])].copy_from_slice(lists.as_bytes());
     section

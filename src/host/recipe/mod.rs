@@ -1,5 +1,9 @@
 //! Everything that decides a model, from a TOML file or from `train`'s flags.
 
+mod augment;
+
+pub use augment::{Augment, Names};
+
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
@@ -44,6 +48,8 @@ pub struct Recipe {
     pub wide_scores: bool,
     /// The labels that the CRF itself works with. Output keeps the corpus's spelling.
     pub train_scheme: Option<Scheme>,
+    /// More sentences to make from those of the corpora.
+    pub augment: Augment,
     /// How the weights are found.
     pub training: Training,
 }
@@ -81,6 +87,14 @@ pub struct Training {
     /// [default: 0.0001].
     #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE"))]
     pub tolerance: Option<f64>,
+    /// AdaGrad's extra margin against missing a name, which trades precision for recall
+    /// [default: 0].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MARGIN"))]
+    pub miss_cost: Option<f64>,
+    /// The share of sentences that AdaGrad reads without the word lists, so that it still finds
+    /// names that are in none [default: 0.25].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE"))]
+    pub list_dropout: Option<f64>,
     /// Drops features that occur less often than this [default: 1].
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub min_count: Option<u32>,
@@ -95,9 +109,14 @@ pub struct Training {
 impl Training {
     fn check(&self) -> Result<()> {
         for (name, value) in [("l1", self.l1), ("l2", self.l2), ("tolerance", self.tolerance)] {
-            if value.is_some_and(|value| !(0.0..=1e9).contains(&value)) {
-                return Err(Error::new(format!("{name} must be a number from 0 to 1e9")));
-            }
+            check_range(name, value, 1e9)?;
+        }
+        check_range("miss-cost", self.miss_cost, 10.0)?;
+        check_range("list-dropout", self.list_dropout, 1.0)?;
+        if self.algorithm == Some(Algorithm::Lbfgs)
+            && self.miss_cost.or(self.list_dropout).is_some()
+        {
+            return Err(Error::new("miss-cost and list-dropout are for adagrad, not lbfgs"));
         }
         match (self.iterations, self.threads) {
             (Some(0), _) => Err(Error::new("iterations must be at least 1")),
@@ -105,6 +124,14 @@ impl Training {
             _ => Ok(()),
         }
     }
+}
+
+fn check_range(name: &str, value: Option<f64>, most: f64) -> Result<()> {
+    if value.is_some_and(|value| !(0.0..=most).contains(&value)) {
+        let most = if most < 1e6 { format!("{most}") } else { format!("{most:e}") };
+        return Err(Error::new(format!("{name} must be a number from 0 to {most}")));
+    }
+    Ok(())
 }
 
 impl Recipe {
@@ -146,7 +173,7 @@ impl Recipe {
             Some(lang) => {
                 Err(Error::new(format!("`{lang}` is no language code, such as it or ur")))
             }
-            None => self.training.check(),
+            None => self.augment.check().and(self.training.check()),
         }
     }
 
@@ -161,6 +188,7 @@ impl Recipe {
         corpora
             .chain(rules.filter(|path| built_in_rules(path).is_none()))
             .chain(&mut self.template)
+            .chain(self.augment.names.iter_mut().map(|names| &mut names.path))
             .chain(self.lexicon.iter_mut().flat_map(LexiconSource::paths_mut))
     }
 }

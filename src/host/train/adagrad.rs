@@ -2,9 +2,9 @@
 
 use multiversion::multiversion;
 
-use super::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
 use super::lattice::{Gradient, Handicap, Lattice};
-use super::problem::{ALWAYS_THERE, NAMES_THE_WORD, Problem, RUNS, Uses};
+use super::problem::{ALWAYS_THERE, LISTED, NAMES_THE_WORD, Problem, RUNS, Uses};
+use crate::host::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
 use crate::host::prelude::*;
 
 /// A token whose right label is this likely, margin and all, teaches nothing more.
@@ -24,6 +24,10 @@ pub(super) struct Settings {
     pub rate: f32,
     /// By how much the right label should win.
     pub margin: f32,
+    /// By how much more it should win over the outside label.
+    pub miss_cost: f32,
+    /// The share of sentences that are read as if no word of theirs were in a list.
+    pub list_dropout: f32,
     pub l1: f32,
     pub l2: f32,
 }
@@ -44,6 +48,7 @@ pub(super) struct AdaGrad<'p> {
     state: State,
     least_l1: f32,
     random: fastrand::Rng,
+    /// The sentences, each as often as its weight rounded up.
     order: Vec<usize>,
     /// The uses that dropout has left in the current sentence.
     places: Vec<u32>,
@@ -69,7 +74,11 @@ impl<'p> AdaGrad<'p> {
             state: State { settings, weights: filled(0.0), pulls: filled(0.0), norms },
             least_l1: settings.l1,
             random: fastrand::Rng::with_seed(seed.into()),
-            order: (0..problem.sentences.len()).collect(),
+            order: Vec::from_iter(
+                problem.sentence_weights.iter().enumerate().flat_map(|(number, weight)| {
+                    std::iter::repeat_n(number, weight.ceil() as usize)
+                }),
+            ),
             places: Vec::new(),
             bounds: Vec::new(),
         }
@@ -113,6 +122,12 @@ impl<'p> AdaGrad<'p> {
         run_epoch(self)
     }
 
+    /// A chance that is certain draws no number.
+    #[inline(always)]
+    fn happens(&mut self, chance: f32) -> bool {
+        chance >= 1.0 || (chance > 0.0 && self.random.f32() < chance)
+    }
+
     /// Copies `uses`, but for the features that are dropped this time.
     #[inline(always)]
     fn drop_out(&mut self, uses: Uses, tokens: usize) {
@@ -121,6 +136,7 @@ impl<'p> AdaGrad<'p> {
         self.places.resize((uses.bounds[tokens * RUNS] - uses.bounds[0]) as usize, 0);
         self.bounds.clear();
         self.bounds.push(0);
+        let unlisted = if self.happens(self.state.settings.list_dropout) { LISTED } else { 0 };
         let mut len = 0;
         for token in 0..tokens {
             let hidden = if self.random.u8(..) < word_dropout { NAMES_THE_WORD } else { 0 };
@@ -130,7 +146,7 @@ impl<'p> AdaGrad<'p> {
                         self.places[len] = place;
                         len += usize::from(
                             ((draw >= feature_dropout) | (place & ALWAYS_THERE != 0))
-                                & (place & hidden == 0),
+                                & (place & (hidden | unlisted) == 0),
                         );
                     }
                 }
@@ -142,14 +158,18 @@ impl<'p> AdaGrad<'p> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn run_epoch(trainer: &mut AdaGrad) -> f64 {
-    let handicap =
-        Handicap { scale: 1.0 / (1.0 - FEATURE_DROPOUT), margin: trainer.state.settings.margin };
+    let Settings { margin, miss_cost, .. } = trainer.state.settings;
+    let handicap = Handicap { scale: 1.0 / (1.0 - FEATURE_DROPOUT), margin, miss_cost };
 
     // Updating the transitions costs as much as many tokens do, so their slopes are saved up.
     let batch = 2 * trainer.problem.labels.len();
     let (mut loss, mut waiting) = (0.0, 0);
     trainer.lattice.load_transitions(&trainer.state.weights);
     for turn in 0..trainer.order.len() {
+        let weight = trainer.problem.sentence_weights[trainer.order[turn]];
+        if !trainer.happens(weight / weight.ceil()) {
+            continue;
+        }
         let tokens = &trainer.problem.sentences[trainer.order[turn]];
         let gold = &trainer.problem.gold[tokens.clone()];
         trainer.drop_out(trainer.problem.uses(tokens), gold.len());

@@ -16,6 +16,7 @@ pub(super) struct Examples<'c> {
     /// For each column, each token's number in `values`.
     pub columns: Vec<Vec<u32>>,
     pub sentences: Vec<Range<usize>>,
+    pub sentence_weights: Vec<f32>,
     /// Each token's label.
     pub gold: Vec<u8>,
     pub labels: LabelSet,
@@ -34,6 +35,7 @@ impl<'c> Examples<'c> {
     ) -> Result<Self> {
         let (mut values, mut sentences) = (IndexSet::default(), Vec::new());
         let (mut cells, mut labels) = (vec![Vec::new(); columns], Vec::<Label>::new());
+        let mut sentence_weights = Vec::new();
         for sentence in &corpus.sentences {
             let start = labels.len();
             let mut push =
@@ -50,6 +52,7 @@ impl<'c> Examples<'c> {
             labels
                 .extend(scheme.map_or_else(|| sentence.labels.clone(), |s| s.encode(&spans, len)));
             sentences.extend((len > 0).then_some(start..labels.len()));
+            sentence_weights.extend((len > 0).then_some(sentence.weight.0));
         }
         if sentences.is_empty() {
             return Err(Error::new("the corpus has no token that can be seen"));
@@ -57,7 +60,15 @@ impl<'c> Examples<'c> {
         let spelling = scheme.unwrap_or(corpus.scheme);
         let set = LabelSet::new(labels.iter().copied(), &corpus.types, spelling, scheme.is_some())?;
         let gold = labels.iter().map(|&label| set.number(label).unwrap_or(0) as u8).collect();
-        Ok(Self { values, columns: cells, sentences, gold, labels: set, hits: Vec::new() })
+        Ok(Self {
+            values,
+            columns: cells,
+            sentences,
+            sentence_weights,
+            gold,
+            labels: set,
+            hits: Vec::new(),
+        })
     }
 
     pub fn find_hits(&mut self, corpus: &Corpus, rules: &Rules, text: &Settings) {

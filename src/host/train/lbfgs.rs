@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::lanes::Lanes;
+use crate::host::lanes::Lanes;
 use crate::host::prelude::*;
 
 /// Past steps that shape the next one.

@@ -3,15 +3,14 @@
 //! Each slope is rounded to a multiple of 2^-23 and added to a double. Such sums are exact, so it
 //! cannot matter which thread took which sentences.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::lanes::{Lanes, WIDTH, flat, flat_mut};
 use super::lattice::{Gradient, Handicap, Lattice};
 use super::problem::Problem;
+use crate::host::lanes::{Lanes, WIDTH, flat, flat_mut};
 use crate::host::prelude::*;
 
 /// Sentences that a thread takes at a time.
@@ -25,6 +24,8 @@ type Stretch<'a> = (&'a mut [Lanes], Vec<&'a mut [f64]>);
 struct Sums {
     sums: Vec<f64>,
     rounded: Vec<f64>,
+    /// Of the sentences that are being added.
+    weight: f32,
 }
 
 impl Gradient for Sums {
@@ -37,7 +38,7 @@ impl Gradient for Sums {
     ) {
         let (sums, rounded) = (&mut self.sums[..], &mut self.rounded[..slopes.len() * WIDTH]);
         for (rounded, &slope) in rounded.iter_mut().zip(flat(slopes)) {
-            *rounded = f64::from((slope + 3.0) - 3.0);
+            *rounded = f64::from((self.weight * slope + 3.0) - 3.0);
         }
         for place in dense {
             add_all(&mut sums[place * WIDTH..][..rounded.len()], rounded);
@@ -72,6 +73,7 @@ impl<'p> Likelihood<'p> {
                 Sums {
                     sums: vec![0.0; problem.vectors() * WIDTH],
                     rounded: vec![0.0; problem.labels.len() * problem.row * WIDTH],
+                    weight: 1.0,
                 },
             )
         };
@@ -84,11 +86,10 @@ impl<'p> Likelihood<'p> {
         let work = |(lattice, sums): &mut (Lattice, Sums)| {
             let claim = || {
                 let batch = next.fetch_add(1, Ordering::Relaxed);
-                Some((batch, problem.sentences.chunks(BATCH).nth(batch)?))
+                (batch * BATCH < problem.sentences.len()).then_some(batch)
             };
             lattice.load_transitions(weights);
-            let run =
-                |(batch, sentences)| (batch, run_batch(problem, lattice, weights, sentences, sums));
+            let run = |batch| (batch, run_batch(problem, lattice, weights, batch, sums));
             Vec::from_iter(std::iter::from_fn(claim).map(run))
         };
         let mut losses: Vec<(usize, f64)> =
@@ -130,13 +131,18 @@ fn run_batch(
     problem: &Problem,
     lattice: &mut Lattice,
     weights: &[Lanes],
-    sentences: &[Range<usize>],
+    batch: usize,
     sums: &mut Sums,
 ) -> f64 {
     let mut loss = 0.0;
-    for tokens in sentences {
+    let sentences = problem.sentences.iter().zip(&problem.sentence_weights);
+    for (tokens, &weight) in sentences.skip(batch * BATCH).take(BATCH) {
+        if weight != sums.weight {
+            lattice.flush(sums);
+            sums.weight = weight;
+        }
         let (uses, gold) = (problem.uses(tokens), &problem.gold[tokens.clone()]);
-        loss += lattice.run(weights, uses, gold, Handicap { scale: 1.0, margin: 0.0 });
+        loss += f64::from(weight) * lattice.run(weights, uses, gold, Handicap::NONE);
         lattice.differentiate(uses, gold, f32::INFINITY, sums);
     }
     lattice.flush(sums);

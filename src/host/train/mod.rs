@@ -1,9 +1,9 @@
 //! From a recipe to a frozen model.
 
 mod adagrad;
+mod augment;
 mod examples;
 mod features;
-mod lanes;
 mod lattice;
 mod lbfgs;
 mod likelihood;
@@ -124,6 +124,7 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
     let section = text.to_section();
     let settings = TextSettings::open(&section);
 
+    let corpus = &*augment::apply(recipe, corpus, columns)?;
     let mut examples = Examples::new(corpus, &settings, columns, train_scheme(recipe, corpus)?)?;
     let mut labels = examples.labels.clone();
     if labels.len() < 2 {
@@ -140,7 +141,9 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
     if let Some(rules) = find(Section::RULES).and_then(|it| Rules::open(it, labels.types.len())) {
         examples.find_hits(corpus, &rules, &settings);
     }
-    let dictionaries = features::extract(&examples, &templates, &settings, &lexicons);
+    let drops_lists = recipe.training.algorithm != Some(Algorithm::Lbfgs);
+    let lists = if drops_lists { knowledge.lists() } else { Vec::new() };
+    let dictionaries = features::extract(&examples, &templates, &settings, &lexicons, &lists);
     let thresholds = thresholds(recipe, &dictionaries, labels.len());
     for dictionary in &dictionaries {
         note_surprises(dictionary, &templates, labels.len(), thresholds, listener);

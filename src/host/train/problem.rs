@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use super::examples::Examples;
 use super::features::{Dictionary, NO_FEATURE};
-use super::lanes::{Lanes, WIDTH};
 use crate::host::freeze::Weight;
 use crate::host::labels::LabelSet;
+use crate::host::lanes::{Lanes, WIDTH, flat};
 use crate::host::prelude::*;
 use crate::host::template::Template;
 use crate::wire::Key;
@@ -21,6 +21,8 @@ pub const MAX_PARAMETERS: usize = 1 << 28;
 pub(super) const NAMES_THE_WORD: u32 = 1 << 31;
 /// Marks a use of a feature that no new text will lack, such as a shape.
 pub(super) const ALWAYS_THERE: u32 = 1 << 30;
+/// Marks a use of a feature that says that a word is in a list.
+pub(super) const LISTED: u32 = 1 << 29;
 
 /// A token's uses of parameters come in these runs. A dense use is the place of a feature's first
 /// vector; a sparse one is the place of a single weight.
@@ -50,7 +52,7 @@ impl<'a> Uses<'a> {
 
     #[inline(always)]
     pub fn of(self, token: usize, run: Run) -> impl Iterator<Item = usize> + Clone + 'a {
-        self.marked(token, run as usize).iter().map(|place| (place & (ALWAYS_THERE - 1)) as usize)
+        self.marked(token, run as usize).iter().map(|place| (place & (LISTED - 1)) as usize)
     }
 }
 
@@ -84,11 +86,14 @@ pub(super) struct Problem {
     /// Vectors in a row of labels.
     pub row: usize,
     pub sentences: Vec<Range<usize>>,
+    pub sentence_weights: Vec<f32>,
     pub gold: Vec<u8>,
     /// The first vector of the transitions that do not depend on the input.
     pub transitions: Option<usize>,
     /// Whether any others do.
     pub has_pairs: bool,
+    /// Whether any use is [`LISTED`].
+    pub has_lists: bool,
     dense_len: usize,
     /// For each sparse weight, its place in a padded row or matrix.
     cells: Vec<u16>,
@@ -114,7 +119,7 @@ impl Problem {
         dictionaries: Vec<Dictionary>,
         thresholds: Thresholds,
     ) -> Result<Problem> {
-        let Examples { labels, sentences, gold, .. } = examples;
+        let Examples { labels, sentences, sentence_weights, gold, .. } = examples;
         let row = labels.len().div_ceil(WIDTH);
         let (cells, places, bounds, groups) = Default::default();
         let (transitions, has_pairs, dense_len) = (None, false, 0);
@@ -122,9 +127,11 @@ impl Problem {
             labels,
             row,
             sentences,
+            sentence_weights,
             gold,
             transitions,
             has_pairs,
+            has_lists: dictionaries.iter().any(|dictionary| dictionary.listed),
             dense_len,
             cells,
             places,
@@ -198,7 +205,9 @@ impl Problem {
                     self.transitions =
                         group.features.first().map(|bare| bare.start as usize / WIDTH);
                 } else {
-                    let mark = if template.names_the_word() {
+                    let mark = if dictionary.listed {
+                        LISTED
+                    } else if template.names_the_word() {
                         NAMES_THE_WORD
                     } else if template.is_universal() {
                         ALWAYS_THERE
@@ -254,7 +263,7 @@ impl Problem {
 
     /// The `parameters` that are not too small to survive rounding, for freezing.
     pub fn weights(&self, parameters: &[Lanes], resolution: f32) -> Vec<Weight> {
-        let (values, stride) = (super::lanes::flat(parameters), self.row * WIDTH);
+        let (values, stride) = (flat(parameters), self.row * WIDTH);
         let mut weights = Vec::new();
         for group in &self.groups {
             for &Feature { key, count, start, len } in &group.features {

@@ -1,7 +1,6 @@
 //! Runs an optimiser until it should stop, and cuts the model down to its budget on the way.
 
 use super::adagrad::{self, AdaGrad};
-use super::lanes::Lanes;
 use super::lbfgs::Lbfgs;
 use super::likelihood::Likelihood;
 use super::problem::Problem;
@@ -11,6 +10,7 @@ use crate::host::Recipe;
 use crate::host::corpus::Corpus;
 use crate::host::eval::evaluate;
 use crate::host::freeze::{Blueprint, Goal, MAX_MODEL_BYTES, Weight};
+use crate::host::lanes::Lanes;
 use crate::host::prelude::*;
 use crate::host::recipe::{Algorithm, Training};
 
@@ -24,6 +24,7 @@ const NEGLIGIBLE: f32 = 0.03;
 const WEIGHTS_PER_BYTE: f32 = 0.55;
 /// A small model is cut to these multiples of its budget in turn.
 const CUTS: [f32; 2] = [1.5, 1.0];
+const LIST_DROPOUT: f64 = 0.25;
 const EPOCHS: usize = 15;
 const LBFGS_ITERATIONS: usize = 1000;
 
@@ -90,7 +91,12 @@ impl<'a> Schedule<'a> {
             if small && self.budget < self.problem.gold.len() { (0.25, 1.5) } else { (0.12, 3.0) };
         let [l1, l2] =
             [self.options.l1, self.options.l2].map(|penalty| penalty.unwrap_or(0.0) as f32);
-        let settings = adagrad::Settings { rate, margin, l1, l2 };
+        let miss_cost = self.options.miss_cost.unwrap_or(0.0) as f32;
+        let list_dropout = match self.problem.has_lists {
+            true => self.options.list_dropout.unwrap_or(LIST_DROPOUT) as f32,
+            false => 0.0,
+        };
+        let settings = adagrad::Settings { rate, margin, miss_cost, list_dropout, l1, l2 };
         let mut trainer = AdaGrad::new(self.problem, settings, self.options.seed.unwrap_or(1));
         let limit = self.options.iterations.unwrap_or(if small { EPOCHS * 5 / 3 } else { EPOCHS });
         if small {

@@ -1,11 +1,11 @@
 //! The fast lattice against enumeration, and its gradient against finite differences.
 
-use super::lanes::{Lanes, WIDTH, flat, flat_mut};
 use super::likelihood::Likelihood;
 use super::prepare;
 use super::problem::{Problem, Run};
 use crate::host::Recipe;
-use crate::host::corpus::Corpus;
+use crate::host::corpus::{Corpus, Source};
+use crate::host::lanes::{Lanes, WIDTH, flat, flat_mut};
 use crate::host::prelude::*;
 
 const IOB: &str = "Ada B-PER\nKing I-PER\nleft O\nBari B-LOC\n\nBari B-LOC\n\nto O\nSan B-LOC\nKing I-LOC\n\nAda B-PER\nleft O\n";
@@ -26,7 +26,8 @@ fn problems() -> impl Iterator<Item = (Problem, Vec<Lanes>)> {
         let [corpus, template] = ["corpus", "template"].map(|name| folder.path().join(name));
         std::fs::write(&corpus, text).unwrap();
         std::fs::write(&template, templates).unwrap();
-        let recipe = Recipe { template: Some(template), crfpp, ..Recipe::for_corpus(corpus) };
+        let mut recipe = Recipe { template: Some(template), crfpp, ..Recipe::for_corpus(&corpus) };
+        recipe.corpus.push(Source { weight: Some(0.25), ..Source::new(corpus) });
         let (_, problem) =
             prepare(&recipe, &Corpus::read(&recipe.corpus).unwrap(), &|_| {}).unwrap();
         let (mut random, mut weights) =
@@ -67,7 +68,8 @@ fn enumerated_loss(problem: &Problem, weights: &[f32]) -> f64 {
         let paths = problem.labels.legal_paths(tokens.len());
         paths.iter().map(|path| score(path).exp()).sum::<f64>().ln() - score(&gold)
     };
-    problem.sentences.iter().map(of_sentence).sum()
+    let weighed = problem.sentences.iter().zip(&problem.sentence_weights);
+    weighed.map(|(tokens, &weight)| f64::from(weight) * of_sentence(tokens)).sum()
 }
 
 #[test]

@@ -96,3 +96,46 @@ pub(super) fn flat(lanes: &[Lanes]) -> &[f32] {
 pub(super) fn flat_mut(lanes: &mut [Lanes]) -> &mut [f32] {
     zerocopy::transmute_mut!(lanes)
 }
+
+#[inline(always)]
+pub(super) fn add_scaled(sums: &mut [Lanes], factor: f32, terms: &[Lanes]) {
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        *sum = *sum + Lanes::splat(factor) * term;
+    }
+}
+
+/// Sets `sums` to the sum of some rows as long as itself, each given by its factor and by where
+/// it starts in `rows`.
+#[inline(always)]
+pub(super) fn sum_rows(
+    rows: &[Lanes],
+    terms: impl Iterator<Item = (f32, usize)> + Clone,
+    sums: &mut [Lanes],
+) {
+    /// Keeps `N` vectors at a time in registers, and returns the columns that are left.
+    #[inline(always)]
+    fn part<'r, 's, const N: usize>(
+        (mut rows, sums): (&'r [Lanes], &'s mut [Lanes]),
+        terms: impl Iterator<Item = (f32, usize)> + Clone,
+    ) -> (&'r [Lanes], &'s mut [Lanes]) {
+        let (chunks, rest) = sums.as_chunks_mut::<N>();
+        for sums in chunks {
+            let mut totals = [Lanes::ZERO; N];
+            for (factor, start) in terms.clone() {
+                add_scaled(&mut totals, factor, &rows[start..start + N]);
+            }
+            (*sums, rows) = (totals, rows.get(N..).unwrap_or_default());
+        }
+        (rows, rest)
+    }
+    let rest = part::<4>((rows, sums), terms.clone());
+    let rest = part::<2>(rest, terms.clone());
+    part::<1>(rest, terms);
+}
+
+/// `product = vector * matrix`, whose rows are as long as `product`.
+#[inline(always)]
+pub(super) fn multiply(vector: &[f32], matrix: &[Lanes], product: &mut [Lanes]) {
+    let row = product.len();
+    sum_rows(matrix, vector.iter().enumerate().map(|(at, &factor)| (factor, at * row)), product);
+}

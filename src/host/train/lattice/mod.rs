@@ -1,25 +1,16 @@
-//! Forward-backward over one sentence, and the gradient of its loss.
+//! Forward-backward over one sentence.
 //!
 //! Scores are exponentiated once, and each token's forward row is rescaled to sum to one, which
 //! keeps logarithms out of the inner loops. Those loops use no closures that the compiler might
 //! leave out of line, where they would lose the vector instructions chosen at run time.
 
-use super::lanes::{Lanes, WIDTH, flat, flat_mut, larger};
-use super::problem::{Problem, Run, Uses};
-use crate::crf::Label;
-use crate::host::prelude::*;
+mod slopes;
 
-/// Takes the parts of a gradient.
-pub(super) trait Gradient {
-    /// `slopes` are those of the vectors from each `dense` place on. Each `sparse` place comes with
-    /// the cell of `slopes` that is its own.
-    fn add(
-        &mut self,
-        slopes: &[Lanes],
-        dense: impl Iterator<Item = usize>,
-        sparse: impl Iterator<Item = (usize, usize)>,
-    );
-}
+pub(super) use slopes::Gradient;
+
+use super::problem::{Problem, Run, Uses};
+use crate::host::lanes::{Lanes, WIDTH, add_scaled, flat, flat_mut, larger, multiply, sum_rows};
+use crate::host::prelude::*;
 
 /// How a sentence is scored while it is being trained on.
 #[derive(Clone, Copy)]
@@ -28,12 +19,19 @@ pub(super) struct Handicap {
     pub scale: f32,
     /// Is added to the score of every wrong label.
     pub margin: f32,
+    /// Is added, as well, to the score of the outside label where that is wrong.
+    pub miss_cost: f32,
+}
+
+impl Handicap {
+    pub const NONE: Handicap = Handicap { scale: 1.0, margin: 0.0, miss_cost: 0.0 };
 }
 
 pub(super) struct Lattice<'p> {
     problem: &'p Problem,
     labels: usize,
     row: usize,
+    outside: Option<usize>,
     /// 1 for each transition that may be taken, then a row for the start and one for the end.
     legal: Vec<Lanes>,
     /// A row that is 1 for every label and 0 in the padding.
@@ -73,6 +71,7 @@ impl<'p> Lattice<'p> {
             problem,
             labels,
             row,
+            outside: problem.labels.labels.iter().position(|label| label.is_outside()),
             legal,
             real: mask(&|_| true),
             kinship: Vec::new(),
@@ -85,18 +84,6 @@ impl<'p> Lattice<'p> {
             scratch: matrix(),
             pair_sums: matrix(),
             pair_counts: matrix(),
-        }
-    }
-
-    /// From now on, what a feature learns about a label also counts for those akin to it.
-    pub fn share_slopes(&mut self, share: impl Fn(Label, Label) -> f32) {
-        let labels = &self.problem.labels.labels;
-        self.kinship = vec![Lanes::ZERO; self.labels * self.row];
-        for (row, &label) in self.kinship.chunks_mut(self.row).zip(labels) {
-            flat_mut(row)
-                .iter_mut()
-                .zip(labels)
-                .for_each(|(cell, &other)| *cell = share(label, other));
         }
     }
 
@@ -136,13 +123,14 @@ impl<'p> Lattice<'p> {
         for (token, scores) in
             self.emissions.chunks_exact_mut(self.row).take(gold.len()).enumerate()
         {
-            let rest = gather::<4>(weights, uses, token, self.row, scores);
-            let rest = gather::<2>(weights, uses, token, self.row, rest);
-            gather::<1>(weights, uses, token, self.row, rest);
+            sum_rows(weights, uses.of(token, Run::Dense).map(|place| (1.0, place)), scores);
             for place in uses.of(token, Run::Sparse) {
                 flat_mut(scores)[self.problem.cell(place)] += flat(weights)[place];
             }
             flat_mut(scores)[usize::from(gold[token])] -= handicap.margin / handicap.scale;
+            if let Some(outside) = self.outside.filter(|&it| it != usize::from(gold[token])) {
+                flat_mut(scores)[outside] += handicap.miss_cost / handicap.scale;
+            }
             let mut tops = Lanes::splat(f32::MIN);
             for (score, &real) in scores.iter_mut().zip(&self.real) {
                 *score = *score * Lanes::splat(handicap.scale);
@@ -279,156 +267,4 @@ impl<'p> Lattice<'p> {
             }
         }
     }
-
-    /// Gives `gradient` the slopes of the sentence last run, but for the plain transitions, which
-    /// wait for [`Lattice::flush`]. Tokens whose gold label is `sure` or likelier are passed over.
-    #[inline(always)]
-    pub fn differentiate(
-        &mut self,
-        uses: Uses,
-        gold: &[u8],
-        sure: f32,
-        gradient: &mut impl Gradient,
-    ) {
-        // slope = marginal - 1 for the gold label or pair, and marginal for every other
-        let (row, mut unsure_before) = (self.row, false);
-        for (token, &label) in gold.iter().enumerate() {
-            let slopes = &mut self.marginals[token * row..(token + 1) * row];
-            let unsure = flat(slopes)[usize::from(label)] < sure;
-            if unsure {
-                flat_mut(slopes)[usize::from(label)] -= 1.0;
-                if !self.kinship.is_empty() {
-                    let shared = &mut self.scratch[..row];
-                    multiply(&flat(slopes)[..self.labels], &self.kinship, shared);
-                    slopes.copy_from_slice(shared);
-                }
-                spread(self.problem, uses, token, [Run::Dense, Run::Sparse], slopes, gradient);
-            }
-            if token > 0 && (unsure || unsure_before) {
-                self.differentiate_step(uses, gold, token, gradient);
-            }
-            unsure_before = unsure;
-        }
-    }
-
-    #[inline(always)]
-    fn differentiate_step(
-        &mut self,
-        uses: Uses,
-        gold: &[u8],
-        token: usize,
-        gradient: &mut impl Gradient,
-    ) {
-        // marginal[from][to] = forward[t-1][from] * step[from][to] * (what the backward pass left in emissions)
-        let (row, cell, has_pairs) =
-            (self.row, self.gold_cell(gold, token), self.problem.has_pairs);
-        let (before, after) =
-            (&self.forward[(token - 1) * row..], &self.emissions[token * row..][..row]);
-        for (sums, &before) in self.pair_sums.chunks_exact_mut(row).zip(flat(before)) {
-            add_scaled(sums, before, after);
-        }
-        flat_mut(&mut self.pair_counts)[cell] += 1.0;
-        if has_pairs {
-            self.give_pairs(self.steps_at(token), gradient);
-            spread(
-                self.problem,
-                uses,
-                token,
-                [Run::DensePairs, Run::SparsePairs],
-                &self.scratch,
-                gradient,
-            );
-        }
-    }
-
-    /// Gives `gradient` the slopes of the plain transitions since the last flush.
-    #[inline(always)]
-    pub fn flush(&mut self, gradient: &mut impl Gradient) {
-        if !self.problem.has_pairs {
-            self.give_pairs(0, gradient);
-        }
-    }
-
-    /// Leaves the slopes in `scratch`.
-    #[inline(always)]
-    fn give_pairs(&mut self, steps_at: usize, gradient: &mut impl Gradient) {
-        let waiting = self.pair_sums.iter_mut().zip(&mut self.pair_counts);
-        for ((slope, (sum, count)), &step) in
-            self.scratch.iter_mut().zip(waiting).zip(&self.steps[steps_at..])
-        {
-            *slope = std::mem::take(sum) * step - std::mem::take(count);
-        }
-        gradient.add(&self.scratch, self.problem.transitions.into_iter(), std::iter::empty());
-    }
-}
-
-/// Sums the token's dense features into the last `rest` of a `row` of vectors, `N` at a time in
-/// registers, and returns what is left over.
-#[inline(always)]
-fn gather<'a, const N: usize>(
-    weights: &[Lanes],
-    uses: Uses,
-    token: usize,
-    row: usize,
-    rest: &'a mut [Lanes],
-) -> &'a mut [Lanes] {
-    let done = row - rest.len();
-    let (chunks, rest) = rest.as_chunks_mut::<N>();
-    for (chunk, sums) in chunks.iter_mut().enumerate() {
-        let (mut totals, weights) = ([Lanes::ZERO; N], &weights[done + chunk * N..]);
-        for place in uses.of(token, Run::Dense) {
-            add_scaled(&mut totals, 1.0, &weights[place..place + N]);
-        }
-        *sums = totals;
-    }
-    rest
-}
-
-#[inline(always)]
-fn add_scaled(sums: &mut [Lanes], factor: f32, terms: &[Lanes]) {
-    for (sum, &term) in sums.iter_mut().zip(terms) {
-        *sum = *sum + Lanes::splat(factor) * term;
-    }
-}
-
-/// `product = vector * matrix`, whose rows are as long as `product`.
-#[inline(always)]
-fn multiply(vector: &[f32], matrix: &[Lanes], product: &mut [Lanes]) {
-    /// Keeps `N` vectors of the product in registers, and returns the rest.
-    #[inline(always)]
-    fn part<'a, const N: usize>(
-        vector: &[f32],
-        matrix: &[Lanes],
-        row: usize,
-        rest: &'a mut [Lanes],
-    ) -> &'a mut [Lanes] {
-        let done = row - rest.len();
-        let (chunks, rest) = rest.as_chunks_mut::<N>();
-        for (chunk, sums) in chunks.iter_mut().enumerate() {
-            let mut totals = [Lanes::ZERO; N];
-            for (from, &factor) in vector.iter().enumerate() {
-                let terms = &matrix[from * row + done + chunk * N..][..N];
-                add_scaled(&mut totals, factor, terms);
-            }
-            *sums = totals;
-        }
-        rest
-    }
-    let row = product.len();
-    let rest = part::<4>(vector, matrix, row, product);
-    let rest = part::<2>(vector, matrix, row, rest);
-    part::<1>(vector, matrix, row, rest);
-}
-
-#[inline(always)]
-fn spread(
-    problem: &Problem,
-    uses: Uses,
-    token: usize,
-    [dense, sparse]: [Run; 2],
-    slopes: &[Lanes],
-    gradient: &mut impl Gradient,
-) {
-    let sparse = uses.of(token, sparse).map(|place| (place, problem.cell(place)));
-    gradient.add(slopes, uses.of(token, dense), sparse);
 }

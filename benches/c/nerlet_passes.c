@@ -84,7 +84,7 @@ size_t nerlet_whole(void *state, const Input *input) {
 size_t nerlet_by_line(void *state, const Input *input) {
     nerlet_tagger *tagger = new_tagger(state, 0);
     size_t found = 0;
-    for (const char *line = input->text, *end; (end = strchr(line, '\n')); line = end + 1) {
+    for (const char *line = input->text, *end; (end = strchr(line, '\n')); line = end + 2) {
         check(nerlet_tag(tagger, line, (size_t)(end - line)));
         found += read_entities(tagger);
     }

@@ -6,7 +6,7 @@
 
 enum { BEST_PATHS = 5 };
 
-/* The same sentences twice: as tokens, and as raw text with one to a line. */
+/* The same sentences twice: as tokens, and as raw text with a blank line after each. */
 typedef struct {
     Corpus corpus;
     const char *text;

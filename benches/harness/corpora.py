@@ -58,7 +58,7 @@ def write_columns(sentences: Sentences, path: Path) -> int:
 
 def write_text(sentences: Sentences, path: Path, gap: str = " ") -> None:
     with path.open("w", encoding="utf-8") as out:
-        out.writelines(gap.join(token[0] for token in sentence) + "\n" for sentence in sentences)
+        out.writelines(gap.join(token[0] for token in sentence) + "\n\n" for sentence in sentences)
 
 
 def spanish(held_out: bool) -> Sentences:

@@ -100,7 +100,9 @@ impl<R: Read> TextReader<R> {
         self.line += memchr::memchr_iter(b'\n', &text[start..]).count();
         let cause = match result {
             _ if zero.is_some() => {
-                "a zero byte: this is not text, or is UTF-16 with no byte-order mark".into()
+                "a zero byte: this is UTF-16 with no byte-order mark, or no plain text at all, \
+                 like a workbook or an archive"
+                    .into()
             }
             DecoderResult::Malformed(..) => {
                 format!("this is not valid {}", decoder.encoding().name())
@@ -111,6 +113,17 @@ impl<R: Read> TextReader<R> {
             self.line,
             format!("{cause}; save it as UTF-8, or name its encoding with --encoding"),
         ))
+    }
+
+    /// Reads all that is left.
+    ///
+    /// # Errors
+    ///
+    /// As [`TextReader::read`], or if bytes that were passed on as they are make no UTF-8.
+    pub fn read_all(mut self) -> Result<String> {
+        let mut text = Vec::new();
+        while self.read(&mut text)? {}
+        String::from_utf8(text).map_err(Error::new)
     }
 
     /// Reads once, or until there is enough to look for a byte-order mark.

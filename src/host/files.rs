@@ -9,21 +9,27 @@ use atomic_write_file::AtomicWriteFile;
 use super::encoding::{Encoding, TextReader};
 use super::prelude::*;
 
-/// Reads a text file whole. It loses any byte-order mark, and every line ends with a plain newline.
+/// Reads a text file whole. Every line loses any byte-order mark, which files that were joined have
+/// in the middle, and ends with a plain newline.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, or is in another encoding.
 pub fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
-    let read = || {
-        let mut reader = TextReader::new(File::open(path).map_err(Error::new)?, encoding);
-        let mut bytes = Vec::new();
-        while reader.read(&mut bytes)? {}
-        String::from_utf8(bytes).map_err(Error::new)
-    };
-    let mut text = read().map_err(|error| error.in_file(path))?;
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    let read = || TextReader::new(File::open(path).map_err(Error::new)?, encoding).read_all();
+    let text = read().map_err(|error| error.in_file(path))?;
+    if !text.contains(['\r', '\u{feff}']) {
+        return Ok(text);
+    }
+    // A program that writes CRLF to a text file on Windows gets two CRs.
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    Ok(text.trim_start_matches('\u{feff}').split_inclusive('\n').map(without_mark).collect())
+}
+
+/// A mark that is a whole cell is a token of a corpus, though an invisible one.
+fn without_mark(line: &str) -> &str {
+    let rest = line.trim_start_matches('\u{feff}');
+    if rest.starts_with(['\t', ' ']) && !rest.trim().is_empty() { line } else { rest }
 }
 
 fn open(path: &Path) -> std::io::Result<AtomicWriteFile> {

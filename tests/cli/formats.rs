@@ -47,10 +47,11 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn every_format_reads_alike_however_it_was_saved() {
-    let ways: [fn(&str) -> Vec<u8>; 8] = [
+    let ways: [fn(&str) -> Vec<u8>; 9] = [
         |text| text.into(),
         |text| format!("\u{feff}{text}").replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
+        |text| text.replace('\n', "\r\r\n").into(),
         |text| text.replace('\n', " \t\n").into(),
         |text| format!("\n\n{}\n\n", text.replace("\n\n", "\n\n\n")).into(),
         |text| text.trim_end().into(),
@@ -124,6 +125,53 @@ fn spreadsheets_may_have_any_separator_a_title_and_empty_rows() {
 }
 
 #[test]
+fn what_other_tools_export_and_files_that_were_joined_need_no_flag() {
+    for text in [
+        "tokens,ner_tags\n\"['in', 'Bari']\",\"['O', 'B-LOC']\"\n['Ugo'],['B-PER']\n",
+        "id,tokens,ner_tags\n0,['in' 'Bari'],['O' 'B-LOC']\n1,['Ugo'],['B-PER']\n",
+        "text,annotations\nin Bari,\"{'entities': [(3, 7, 'LOC')]}\"\nUgo,\"[(0, 3, 'PER')]\"\n",
+        "text;start;end;label\nin Bari;3;7;LOC\nUgo;0.0;3.0;PER\n",
+        "sentence,word_labels\nin Bari,\"O,B-LOC\"\nUgo,B-PER\n",
+        "id,word,tag\n1,in,O\n2,Bari,B-LOC\n1,Ugo,B-PER\n",
+        "\"in\"\t\"O\"\n\"Bari\"\t\"B-LOC\"\n\n\"Ugo\"\t\"B-PER\"\n",
+        "word,tag\n-DOCSTART-,O\nin,O\nBari,B-LOC\n\n\u{feff}word,tag\nUgo,B-PER\n",
+        "1 in O\n2 Bari B-LOC\n1 Ugo B-PER\n",
+        "in\tO\nBari\tB-LOC\u{a0}\n\u{a0}\n\u{feff}Ugo\tB-PER\n\x1a",
+        "in <START:LOC> Bari <END>\n<PER>Ugo</ PER>\n",
+        "nlu:\n- intent: go\n  examples: |\n    - in [Bari](LOC:bari)\n    - [Ugo]{\"entity\": \"PER\"}\n\
+         - synonym: bari\n  examples: |\n    - Barium\n",
+        r#"[[["in", "O"], ["Bari", "B-LOC"]], [["Ugo", "B-PER"]]]"#,
+        r#"{"rasa_nlu_data": {"common_examples": [
+            {"text": "in Bari", "entities": [{"start": 3, "end": 7, "entity": "LOC"}]},
+            {"text": "Ugo", "entities": [{"start": "0", "end": 3.0, "labels": ["PER"]}]}]}}"#,
+        r#"[{"data": {"text": "in Bari\nUgo"}, "annotations": [{"result": [
+            {"value": {"start": 3, "end": 7, "labels": ["LOC"]}}, {"value": {"choices": ["a"]}},
+            {"value": {"start": 8, "end": 11, "labels": ["PER"]}}]}]}]"#,
+    ] {
+        assert_eq!(read(text, ""), ("in [Bari](LOC)\n[Ugo](PER)".into(), String::new()), "{text}");
+    }
+    for text in [
+        "s1 in O\ns1 old O\ns1 Bari B-LOC\ns2 Ugo B-PER\ns2 is O\n",
+        "7\tin\tO\n8\told\tO\n10\tBari\tB-LOC\n\n1\tUgo\tB-PER\n2\tis\tO\n",
+        "in old Bari\tO O B-LOC\nUgo is\tB-PER O\n",
+    ] {
+        assert_eq!(read(text, ""), ("in old [Bari](LOC)\n[Ugo](PER) is".into(), String::new()));
+    }
+    let quotes = "tokens,tags\n\"[\"\"l'a\"\", '\"\"', 'a\\xa0\\'b']\",\"['B-X', 'O', 'O']\"\n";
+    assert_eq!(read(quotes, "").0, "[l'a](X) \" a\u{a0}'b");
+}
+
+#[test]
+fn a_long_file_that_parts_no_sentences_is_parted_at_its_full_stops() {
+    let rows = "St B-LOC\n. I-LOC\nJohn I-LOC\n! O\n! O\n".repeat(50);
+    for text in [rows.replace(' ', ","), rows] {
+        let (read, warning) = read(&text, "");
+        assert_eq!(read, ["[St . John](LOC) ! !"; 50].join("\n"));
+        assert!(warning.contains("each full stop ends one"));
+    }
+}
+
+#[test]
 fn stray_whitespace_hashes_and_colons_in_columns_are_read_rightly() {
     assert_eq!(read("\u{feff}Bari\t\tLOC\r\n\r\n", "").0, "[Bari](LOC)");
     assert_eq!(read("# a comment\n#tag\tB-X\n#\tO\n\n#\tO\n", "").0, "[\\#tag](X) #\n\\#");
@@ -142,6 +190,16 @@ fn every_repair_is_reported_with_its_line() {
         ("<O2>Bank of <L>Bari</L></O2>", "[Bank of Bari](O2)", "c:1: L `Bari` overlaps O2"),
         ("<L> </L>in <L>Bari</L>", "in [Bari](L)", "c:1: this L holds no token"),
         ("a,b\nword,tag\nin,B-X\n", "[in](X)", "c:1: this row stands above the header"),
+        ("My corpus\nof 2024\n\na B-X\n", "[a](X)", "c:2: this row stands above"),
+        ("Parola\tEtichetta\na\tB-X\n", "[a](X)", "c:1: this row stands above"),
+        ("Parola;Etichetta\na;B-X\nb;O\n", "[a](X) b", "c:1: this row stands above"),
+        ("a\t\nb\tB-X\nc\t\n", "a [b](X) c", "c: no label is `O`, so the 2 empty ones"),
+        ("1 a B-X O\n2 b I-X B-X\n", "[a b](X)", "c:1: columns 2 and 3 both hold"),
+        ("a\tB–X\nb\tI- X\nc\tB-X\n", "[a b](X) [c](X)", "c:2: the label `I- X` is read as `I-X`"),
+        ("a B-X\nb B-x\nc B-X\n", "[a](X) [b](x) [c](X)", "c:1: the type `x` (1) may be a slip"),
+        (r#"{"text": "😀 ab c", "label": [[3, 5, "X"]]}"#, "😀 [ab](X) c", "only fit as UTF-16"),
+        (r#"{"text": "é ab c", "label": [[3, 5, "X"]]}"#, "é [ab](X) c", "only fit as bytes"),
+        (r#"{"text": "e\u0301 ab", "label": [[2, 4, "X"]]}"#, "e\u{301} [ab](X)", "as composed"),
         ("a B-X\nb O\nc I-X\n", "[a](X) b [c](X)", "c:3: `I-X` continues no entity"),
         ("a S-X\nb B-X\nc O\n", "[a](X) [b](X) c", "c:2: `B-X` has no end label"),
         ("a B-X\nb -\nc -X\n", "[a](X) b [c](X)", "c:3: the label `-X` is read as `B-X`"),
@@ -209,14 +267,18 @@ fn what_is_ambiguous_or_broken_is_refused_with_its_cause() {
         ("a B-X NN\nb O VB\n", "--label-column"),
         ("1,in,O\n1,Bari,B-LOC\n", "--token-column"),
         ("word,tag\n,,O\nBari,B-LOC\n", "c:2: this row has 3 cells"),
-        ("word,tag\nin,\nBari,B-LOC\n", "c:2: this token has no label"),
+        ("word,tag\nin,\nBari,B-LOC\n.,O\n", "c:2: this token has no label"),
         ("word,tag\nin,O\n\",O\nBari,B-LOC\n", "c:3: a quote is not closed"),
         (r#"{"tokens": ["a"], "ner_tags": [0]}"#, "--label-names"),
         (r#"{"tokens": ["a", "b"], "tags": ["O"]}"#, "c:1: 1 labels for 2 tokens"),
         (r#"{"text": "a", "names": []}"#, "no record has any of the keys"),
+        (r#"{"text": "a", "entites": [[0, 1, "X"]]}"#, "not `entites`"),
+        ("text,label\nwe fly to Bari,travel\n", "does not say where an entity is"),
+        ("Ada went to Bari.\nShe liked it.\nIt was all very fine.\n", "no labels were found"),
+        ("1-1\t0-2\tin\tO\n1-2\t3-7\tBari\tB-LOC\n", "column 2 words; say which"),
         (r#"{"text": "a", "label": [[0, 2, "X"]]}"#, "no part of a text of 1 characters"),
         (
-            r#"{"text": "😀 a b", "ents": [{"start": 3, "end": 4, "label": "X", "text": "a"}]}"#,
+            r#"{"text": "😀 a b", "ents": [{"start": 4, "end": 5, "label": "X", "text": "a"}]}"#,
             "not `a`",
         ),
         ("{\"text\": \"a\", \"label\": []}\n{\"text\": }\n", "c:2: bad JSON"),

@@ -173,7 +173,7 @@ fn bad_input_is_named_before_training_and_the_old_model_stays() {
         ("train missing -o old", "missing: No such file"),
         ("train empty -o old", "empty: the corpus is empty"),
         ("train ragged -o old", "ragged:3: this row has 2 columns, but the others have 3"),
-        ("train one -o old", "each needs a token and a label"),
+        ("train one -o old", "not each a token and its label"),
         ("train flat -o old", "nothing to learn"),
         ("train latin1 -o old", "latin1:2: this is not valid UTF-8"),
         ("train typo -o old", "typo:3: the label `Q-X`"),

@@ -1,6 +1,7 @@
 //! Labelled sentences, and the files that they come from.
 
 mod check;
+mod numbering;
 mod read;
 mod scheme;
 mod sentence;
@@ -78,9 +79,9 @@ impl Corpus {
         (whole, errors)
     }
 
-    /// The first few repairs, and how many more there are.
+    /// The first few repairs and types that look misspelt, and how many more there are.
     pub fn warnings(&self) -> Vec<String> {
-        abridge(&self.repairs)
+        abridge(&[&self.repairs[..], &self.misspelt_types()].concat())
     }
 
     /// The numbers of the sentences in each group, by the group's name. A group is one of the

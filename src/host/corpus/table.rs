@@ -1,5 +1,6 @@
 //! Text with one token a line, in columns.
 
+use super::numbering::Numbering;
 use crate::host::prelude::*;
 
 /// What one line of a column file is.
@@ -20,8 +21,8 @@ pub enum Line {
 pub struct Table {
     /// Cells in each row.
     pub width: usize,
-    /// The first column numbers the tokens, as in CoNLL-U.
-    pub numbered: bool,
+    /// What the first column counts, if it holds no words.
+    pub(super) numbering: Option<Numbering>,
     tabs: bool,
     /// Last cells of rows that do not start with `#`.
     endings: IndexSet<String>,
@@ -29,7 +30,7 @@ pub struct Table {
 }
 
 /// Lines that are looked at to learn a file's layout.
-const SAMPLE_LINES: usize = 5000;
+pub(super) const SAMPLE_LINES: usize = 5000;
 
 impl Table {
     /// The layout that most lines at the start of `text` have.
@@ -51,13 +52,20 @@ impl Table {
         let endings = rows.iter().filter_map(|row| row.split_ascii_whitespace().next_back());
         let table = Table {
             width,
-            numbered: false,
+            numbering: None,
             tabs: 2 * rows.iter().filter(|row| row.trim_ascii().contains('\t')).count()
                 > rows.len(),
             endings: endings.map(String::from).collect(),
             in_sentence: false,
         };
-        Table { numbered: width > 1 && is_numbered(&table.sample(text)), ..table }
+        let numbering = Numbering::of(table.sample(text).iter().map(|row| row[0]));
+        let least_width = if numbering == Some(Numbering::Tokens) { 2 } else { 3 };
+        Table { numbering: numbering.filter(|_| width >= least_width), ..table }
+    }
+
+    /// Whether the first column numbers the tokens or the sentences, and the words come second.
+    pub fn is_numbered(&self) -> bool {
+        self.numbering.is_some()
     }
 
     /// The cells of the sound rows at the start of `text`.
@@ -83,7 +91,8 @@ impl Table {
     ) -> Result<Line> {
         let fits = self.split(line, cells);
         let kind = match line.trim_ascii() {
-            "" => Line::Blank,
+            // Old editors on DOS end a file with Ctrl-Z.
+            text if text.trim().is_empty() || text == "\x1a" => Line::Blank,
             text if text.starts_with("-DOCSTART-") => Line::Document,
             text if text.starts_with('#')
                 && !self.in_sentence
@@ -130,21 +139,6 @@ impl Table {
             !line.starts_with("# ") || self.endings.contains(last)
         }
     }
-}
-
-/// Whether the first column counts up from 0 or 1, again and again.
-fn is_numbered(rows: &[Vec<&str>]) -> bool {
-    // One row cannot show that it counts.
-    if rows.len() < 2 {
-        return false;
-    }
-    let mut last = 0;
-    let mut plain = rows.iter().map(|row| row[0]).filter(|cell| {
-        cell.split_once(['-', '.']).is_none_or(|(word, _)| word.parse::<usize>().is_err())
-    });
-    plain.all(|cell| {
-        cell.parse().is_ok_and(|now: usize| std::mem::replace(&mut last, now) + 1 == now || now < 2)
-    })
 }
 
 /// The commonest of `widths`, or the first of those that are as common, and how often it occurs.

@@ -95,9 +95,8 @@ fn keys(trie: &[Cell]) -> Option<Vec<(Vec<u8>, usize)>> {
 
 fn decode<'t>(texts: impl Iterator<Item = &'t [u8]>, encoding: Encoding) -> Result<Vec<String>> {
     let lines = Vec::from_iter(texts.flat_map(|text| [text, b"\n"])).concat();
-    let (mut reader, mut decoded) = (TextReader::new(&lines[..], encoding), Vec::new());
-    let wrong = || Error::new("the model's text is in another encoding; name it with --encoding");
-    while reader.read(&mut decoded).map_err(|_| wrong())? {}
-    let decoded = String::from_utf8(decoded).map_err(|_| wrong())?;
+    let decoded = TextReader::new(&lines[..], encoding).read_all().map_err(|_| {
+        Error::new("the model's text is in another encoding; name it with --encoding")
+    })?;
     Ok(decoded.lines().map(|line| line.trim_ascii().to_owned()).collect())
 }

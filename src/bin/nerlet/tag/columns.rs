@@ -81,7 +81,7 @@ impl Work for Columns<'_> {
             self.table = Some(Table::new(whole));
         }
         let (width, word) = match &self.table {
-            Some(table) => (table.width, usize::from(table.numbered && !is_literal)),
+            Some(table) => (table.width, usize::from(table.is_numbered() && !is_literal)),
             None => (1, 0),
         };
 

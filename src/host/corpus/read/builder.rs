@@ -8,7 +8,10 @@ use super::offsets::Strays;
 use crate::crf::Label;
 use crate::host::corpus::{Corpus, Sentence, Source};
 use crate::host::prelude::*;
-use crate::text::pieces;
+use crate::text::{Class, class_of, pieces};
+
+/// A file of more rows than this, with nothing to part them, is not meant as one sentence.
+const MAX_UNBROKEN_ROWS: usize = 200;
 
 pub(super) struct Builder<'s> {
     pub source: &'s Source,
@@ -19,6 +22,8 @@ pub(super) struct Builder<'s> {
     corpus: Corpus,
     in_sentence: bool,
     document: usize,
+    /// The file shows no ends of sentences, so its marks must. If so, whether one came last.
+    after_mark: Option<bool>,
 }
 
 impl<'s> Builder<'s> {
@@ -31,11 +36,13 @@ impl<'s> Builder<'s> {
             corpus: Corpus::default(),
             in_sentence: false,
             document: 0,
+            after_mark: None,
         }
     }
 
     pub fn start_file(&mut self, path: &Path, group: &Path) {
         self.start_document();
+        self.after_mark = None;
         self.corpus.files.push(path.to_owned());
         self.corpus.groups.push(group.to_owned());
     }
@@ -47,6 +54,24 @@ impl<'s> Builder<'s> {
 
     pub fn end_sentence(&mut self) {
         self.in_sentence = false;
+    }
+
+    /// Learns that nothing in this file of so many `rows` ends a sentence.
+    pub fn expect_no_breaks(&mut self, rows: usize) {
+        if rows > MAX_UNBROKEN_ROWS {
+            self.after_mark = Some(false);
+            self.repair(
+                1,
+                "no blank line or column parts the sentences, so each full stop ends one",
+            );
+        }
+    }
+
+    pub fn drop_title(&mut self, line: usize) {
+        self.repair(
+            line,
+            "this row stands above the header or the labels, so it is taken for a title",
+        );
     }
 
     /// A problem on `line` of the file that is being read.
@@ -67,6 +92,12 @@ impl<'s> Builder<'s> {
     /// Adds a token, given as its word and any other columns.
     pub fn push(&mut self, line: usize, cells: &[&str], label: &str) {
         let file = self.corpus.files.len() - 1;
+        if let Some(after_mark) = &mut self.after_mark {
+            let is_mark = cells[0].chars().all(|c| class_of(c.into()) == Class::Stop);
+            // One inside an entity, as in `St . Louis`, ends nothing.
+            let ends = is_mark && self.labels.may_end_sentence(label);
+            self.in_sentence &= !std::mem::replace(after_mark, ends) || is_mark;
+        }
         if !std::mem::replace(&mut self.in_sentence, true) {
             self.corpus.sentences.push(Sentence::starting_at(file, line, self.document));
         }

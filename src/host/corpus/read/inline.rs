@@ -21,9 +21,10 @@ struct Tag<'a> {
 fn tag(text: &str) -> Option<Tag<'_>> {
     let rest = text.strip_prefix('<')?;
     let inside = &rest[..rest.find(['<', '>']).filter(|&end| rest[end..].starts_with('>'))?];
-    let body = inside.strip_prefix('/').unwrap_or(inside).trim_end();
+    let body = inside.strip_prefix('/').map_or(inside, str::trim_start).trim_end();
     let (name, kind) = match body.split_once(' ') {
-        None => (body, body),
+        // OpenNLP's `<START:person> Ada <END>`.
+        None => body.strip_prefix("START:").map_or((body, body), |kind| ("END", kind)),
         Some((name, attributes)) => {
             let at = attributes.to_ascii_lowercase().find("type=")?;
             (
@@ -34,7 +35,8 @@ fn tag(text: &str) -> Option<Tag<'_>> {
     };
     let is_name =
         name.starts_with(char::is_alphabetic) && !name.contains('@') && !name.contains("://");
-    is_name.then_some(Tag { name, kind, closes: inside.starts_with('/'), len: inside.len() + 2 })
+    let closes = inside.starts_with('/') || inside == "END";
+    is_name.then_some(Tag { name, kind, closes, len: inside.len() + 2 })
 }
 
 /// Whether `line` has a tag, and after it one that closes.

@@ -5,6 +5,7 @@ use icu_normalizer::ComposingNormalizer;
 use crate::crf::{Label, Role};
 use crate::host::corpus::{Corpus, Scheme, Source, number_type};
 use crate::host::prelude::*;
+use crate::text::class_of;
 
 /// Every token's label, as it was written.
 #[derive(Default)]
@@ -25,6 +26,13 @@ impl Labels {
         self.tokens.push((number as u32, line as u32));
     }
 
+    /// Whether a sentence mark with `label`, which comes next, is in no entity with the last token.
+    pub fn may_end_sentence(&self, label: &str) -> bool {
+        let last = self.tokens.last().and_then(|it| self.spellings.get_index(it.0 as usize));
+        let continues = label.starts_with("I-") || last.is_some_and(|(last, _)| last == label);
+        matches!(label, "O" | "") || !continues
+    }
+
     /// Gives `corpus` its scheme, its types and each token's label.
     pub fn resolve(
         self,
@@ -33,7 +41,15 @@ impl Labels {
         errors: &mut Vec<Error>,
     ) -> Result<()> {
         let chosen = if self.from_marks { Some(Scheme::Iob2) } else { source.scheme };
-        let written = self.written(source, chosen)?;
+        let mut written = self.written(source, chosen)?;
+        if let Some((blank, _, &count)) = self.spellings.get_full("")
+            && 2 * count >= self.tokens.len()
+            && !self.spellings.contains_key("O")
+        {
+            written[blank] = "O".into();
+            let cause = format!("no label is `O`, so the {count} empty ones are read as that");
+            corpus.repairs.push(Error::new(cause).in_file(&source.path));
+        }
         let mended = Vec::from_iter(written.iter().map(|label| mend(label)));
         corpus.scheme = chosen.unwrap_or_else(|| self.detect(&written, &mended));
         let spellings = Vec::from_iter(written.iter().zip(&mended).map(|(was, mended)| {
@@ -87,11 +103,12 @@ impl Labels {
                  or keep them with --scheme plain",
             ));
         }
+        let is_gap = |c: char| class_of(c.into()).is_gap();
         let each = self.spellings.keys().zip(numbers()).map(|(label, number)| match number {
             Some(number) if !names.is_empty() => names.get(number).cloned().ok_or_else(|| {
                 Error::new(format!("the label {number} is not among the {} names", names.len()))
             }),
-            _ => Ok(ComposingNormalizer::new_nfc().normalize(label).into_owned()),
+            _ => Ok(ComposingNormalizer::new_nfc().normalize(label.trim_matches(is_gap)).into()),
         });
         each.collect()
     }
@@ -131,13 +148,20 @@ fn unknown(label: &str) -> String {
     )
 }
 
+/// Whether `cell` is a label with a prefix or the outside one, perhaps with a slip in it.
+pub(super) fn resembles_label(cell: &str) -> bool {
+    Scheme::is_label(&mend(cell))
+}
+
 /// `label` without the slips that leave no doubt, among labels with prefixes, of what was meant.
 fn mend(label: &str) -> String {
+    // A word processor turns hyphens into dashes.
+    let label = &label.replacen(['\u{2010}', '\u{2011}', '\u{2013}'], "-", 1);
     match label.as_bytes() {
-        b"o" | b"0" | b"-" | b"_" => "O".into(),
+        b"o" | b"0" | b"-" | b"_" | b"*" => "O".into(),
         [b'-', first, ..] if first.is_ascii_alphabetic() => format!("B{label}"),
         [letter, b'-' | b'_', _, ..] if b"BIESLUM".contains(&letter.to_ascii_uppercase()) => {
-            label[..1].to_uppercase() + &label[1..]
+            label[..2].to_uppercase() + label[2..].trim_start()
         }
         [name @ .., b'-' | b'_', letter] if !name.is_empty() && b"BIES".contains(letter) => {
             format!("{}-{}", char::from(*letter), &label[..name.len()])

@@ -76,9 +76,12 @@ fn parse(text: &str, format: Format, path: &Path, builder: &mut Builder) -> Resu
         Format::Csv => sheet::read(text, builder),
         Format::Json => json::read(text, builder),
         Format::Parallel => parallel::read(text, path, builder),
-        Format::Inline | Format::Utterances => {
-            let read = if format == Format::Inline { inline::read } else { utterances::read };
-            (1..).zip(text.lines()).for_each(|(number, line)| read(number, line, builder));
+        Format::Inline => {
+            (1..).zip(text.lines()).for_each(|(number, line)| inline::read(number, line, builder));
+            Ok(())
+        }
+        Format::Utterances => {
+            utterances::read_all(text, builder);
             Ok(())
         }
     }

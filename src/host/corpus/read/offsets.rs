@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 use super::builder::Builder;
 use super::marked::{self, Mark, quote};
 use crate::host::corpus::Misaligned;
@@ -13,6 +15,39 @@ pub(super) struct Offsets<'a> {
     pub kind: &'a str,
     /// What the record says that they hold.
     pub text: Option<&'a str>,
+}
+
+impl Offsets<'_> {
+    /// Whether it holds whole tokens, and any text that it claims, if its units start at `bytes`.
+    fn fits(&self, text: &str, bytes: &[usize], tokens: &[Range<usize>]) -> bool {
+        let (Some(&start), Some(&end)) = (bytes.get(self.chars.start), bytes.get(self.chars.end))
+        else {
+            return false;
+        };
+        start < end
+            && tokens.binary_search_by_key(&start, |token| token.start).is_ok()
+            && tokens.binary_search_by_key(&end, |token| token.end).is_ok()
+            && self.text.is_none_or(|expected| expected.trim() == &text[start..end])
+    }
+}
+
+/// How many units a character counts for, given the one before it.
+type Units = fn(char, char) -> usize;
+
+/// What offsets count when an editor has since decomposed the text, in JavaScript, and in C.
+const OTHER_UNITS: [(&str, Units); 3] = [
+    ("composed characters", |before, c| {
+        ComposingNormalizerBorrowed::new_nfc().normalize_iter([before, c].into_iter()).count() - 1
+    }),
+    ("UTF-16 units", |_, c| c.len_utf16()),
+    ("bytes", |_, c| c.len_utf8()),
+];
+
+/// For each unit of `text`, the byte that its character starts at, and then the end.
+fn starts(text: &str, units: Units) -> Vec<usize> {
+    let each = text.char_indices().zip(std::iter::once(' ').chain(text.chars()));
+    let each = each.flat_map(|((at, c), before)| std::iter::repeat_n(at, units(before, c)));
+    each.chain([text.len()]).collect()
 }
 
 /// The spans that start or end inside a token.
@@ -51,8 +86,16 @@ pub(super) fn push(
     spans: &[Offsets],
     builder: &mut Builder,
 ) {
-    let bytes = Vec::from_iter(text.char_indices().map(|(at, _)| at).chain([text.len()]));
     let tokens = Vec::from_iter(marked::tokens(text, 0..text.len()));
+    let mut bytes = starts(text, |_, _| 1);
+    let fits = |bytes: &[usize]| spans.iter().all(|span| span.fits(text, bytes, &tokens));
+    if !fits(&bytes) {
+        let mut others = OTHER_UNITS.iter().map(|&(name, units)| (name, starts(text, units)));
+        if let Some((name, other)) = others.find(|(_, bytes)| fits(bytes)) {
+            let cause = format!("record {record}: the spans only fit as {name}, and are read so");
+            (bytes, _) = (other, builder.repair(line, cause));
+        }
+    }
     let mut marks = Vec::new();
     for &Offsets { ref chars, kind, text: expected } in spans {
         let name = format!("record {record}: the span {chars:?}");

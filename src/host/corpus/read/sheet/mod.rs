@@ -1,0 +1,90 @@
+//! CSV and TSV from a spreadsheet, with a token, a sentence or an entity in each row.
+
+mod cells;
+mod layout;
+
+use serde_json::json;
+
+use self::layout::{Content, Layout, Row, SAMPLE_ROWS, rows};
+pub(super) use self::layout::{TITLE_ROWS, is_header, recognise};
+use super::builder::Builder;
+use super::{inline, utterances};
+use crate::host::corpus::numbering::Numbering;
+use crate::host::prelude::*;
+
+pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
+    let layout = Layout::of(text, builder.source)?;
+    let Layout { header, ref names, width, word, .. } = layout;
+    for (line, row) in rows(text, layout.separator).take_while(|(line, _)| *line <= header) {
+        let filled = row.iter().filter(|cell| !cell.is_empty()).count();
+        if row != *names && filled >= if names.is_empty() { 1 } else { width } {
+            builder.drop_title(line);
+        }
+    }
+    let content = layout.content(text)?;
+    let top = Vec::from_iter(layout.data(text).take(SAMPLE_ROWS));
+    let numbering = layout.number.filter(|_| layout.sentence.is_none()).and_then(|at| {
+        let numbers = top.iter().filter_map(|(_, row)| row.get(at).filter(|it| !it.is_empty()));
+        // pandas numbers all the rows of a file.
+        let numbering = Numbering::of(numbers.clone())?;
+        let mut pairs = numbers.clone().zip(numbers.skip(1));
+        pairs.any(|(last, now)| numbering.starts_sentence(last, now)).then_some((at, numbering))
+    });
+    if matches!(content, Content::Token(_))
+        && (layout.sentence, numbering) == (None, None)
+        && !layout.data(text).any(|(_, row)| row.as_slice().is_empty())
+    {
+        builder.expect_no_breaks(layout.data(text).count());
+    }
+
+    let [mut sentence, mut document, mut number] = <[String; 3]>::default();
+    let mut data = (1..).zip(layout.data(text)).peekable();
+    while let Some((record, (line, row))) = data.next() {
+        let cell = |at: usize| row.get(at).unwrap_or("");
+        // A sentence's or document's name may stand in its first row alone.
+        let changes = |column: Option<usize>, name: &mut String| {
+            let now = column.map_or("", cell);
+            !now.is_empty() && std::mem::replace(name, now.into()) != now
+        };
+        let (words, is_empty) = (cell(word), row.as_slice().is_empty());
+        if changes(layout.document, &mut document) || words == "-DOCSTART-" {
+            builder.start_document();
+        }
+        let restarts = numbering.is_some_and(|(at, numbering)| {
+            numbering.starts_sentence(&std::mem::replace(&mut number, cell(at).into()), cell(at))
+        });
+        if changes(layout.sentence, &mut sentence)
+            || restarts
+            || (is_empty && layout.sentence.is_none())
+        {
+            builder.end_sentence();
+        }
+        match content {
+            _ if is_empty || words == "-DOCSTART-" => {}
+            _ if row.iter().skip(width).any(|cell| !cell.is_empty()) => {
+                let cause =
+                    format!("this row has {} cells, not {width}; is a quote missing?", row.len());
+                builder.refuse(line, cause);
+            }
+            Content::Tags => inline::read(line, words, builder),
+            Content::Slots => utterances::read(line, words, builder),
+            Content::Sentence(label) => cells::read(line, record, words, cell(label), builder),
+            Content::Span(columns) => {
+                let same_text = |(_, (_, next)): &(_, Row)| next.get(word) == Some(words);
+                let more = std::iter::from_fn(|| data.next_if(same_text)).map(|(_, (_, row))| row);
+                let spans = std::iter::once(row.clone()).chain(more);
+                let spans = spans.map(|row| columns.map(|at| row.get(at).unwrap_or("").to_owned()));
+                let spans = Vec::from_iter(spans.filter(|span| !span.concat().is_empty()));
+                cells::read_record(line, record, &json!({"text": words, "spans": spans}), builder);
+            }
+            Content::Token(_) if words.contains('\n') => {
+                builder.refuse(line, "a quote is not closed")
+            }
+            Content::Token(label) => {
+                let inputs = Vec::from_iter(layout.inputs.iter().map(|&at| cell(at)));
+                builder.push(line, &inputs, cell(label));
+            }
+        }
+    }
+    Ok(())
+}

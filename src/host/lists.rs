@@ -6,19 +6,24 @@
 use std::ops::Range;
 use std::path::Path;
 
-use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use zerocopy::FromZeros;
 
 use super::eval::type_names;
 use super::prelude::*;
 use super::{Encoding, read_text};
 use crate::text::word::{Form, Part, Selector, Word};
-use crate::text::{Cursor, Pause, Tokenizer};
+use crate::text::{Class, Cursor, Pause, Tokenizer, class_of};
 use crate::wire::Key;
 use crate::{Entity, MAX_ENTITY_TOKENS, MAX_GAP_BYTES, Model};
 
 /// The label of a listed phrase that names none.
 const DEFAULT_LABEL: &str = "HIDDEN";
+
+/// What word processors put in place of `-`.
+const DASHES: [char; 5] = ['\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{2212}'];
+const GRAVE: char = '\u{300}';
+const ACUTE: char = '\u{301}';
 
 /// At one place in the text, they are applied in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,13 +83,29 @@ impl<'m> Lists<'m> {
             return Err("a line holds one phrase, then at most a tab and a label".into());
         }
         // Read as a phrase, a row of CSV would match nothing, and its name would get out.
-        let is_label = |text: &str| text == DEFAULT_LABEL || self.labels.contains(text);
-        let labelled = phrase.rsplit_once([',', ';']).is_some_and(|(_, last)| is_label(last));
-        if labelled || phrase.starts_with('"') {
-            return Err(
-                "this looks like CSV: leave out the quotes, and put a tab before a label".into()
-            );
+        let is_label = |text: &str| text == DEFAULT_LABEL || self.labels.contains(text.trim());
+        let parts_cells = |(at, _)| {
+            let (before, after) = (&phrase[..at], &phrase[at + 1..]);
+            let in_number =
+                before.ends_with(char::is_numeric) && after.starts_with(char::is_numeric);
+            is_label(after) || !(in_number || after.starts_with(' '))
+        };
+        if phrase.match_indices([',', ';']).any(parts_cells) || phrase.starts_with('"') {
+            return Err("this looks like CSV: leave out the quotes, put a tab before a label, \
+                        and a space after any comma of the phrase"
+                .into());
         }
+        let verdict = match hides {
+            true => {
+                let (number, _) = self.labels.insert_full(label.trim().into());
+                Verdict::Always(number.try_into().map_err(|_| "there are too many labels")?)
+            }
+            false => Verdict::Never,
+        };
+        spellings(phrase).iter().try_for_each(|spelling| self.insert(spelling, verdict))
+    }
+
+    fn insert(&mut self, phrase: &str, verdict: Verdict) -> Result<(), String> {
         let (mut node, mut tokens) = (0, 0);
         let cursor = &mut Cursor { text: phrase.as_bytes(), at: 0, complete: true };
         read_tokens(self.model, &mut Tokenizer::new(false), cursor, |_, key| {
@@ -94,16 +115,26 @@ impl<'m> Lists<'m> {
         if tokens > usize::from(MAX_ENTITY_TOKENS) {
             return Err(format!("a phrase has at most {MAX_ENTITY_TOKENS} tokens"));
         }
-        let verdict = match hides {
-            true => {
-                let (number, _) = self.labels.insert_full(label.trim().into());
-                Verdict::Always(number.try_into().map_err(|_| "there are too many labels")?)
-            }
-            false => Verdict::Never,
-        };
         self.verdicts.insert(node, verdict);
         Ok(())
     }
+}
+
+/// `phrase`, and the same with an apostrophe for each accent that ends a word, or the reverse. That
+/// is how `Forlì` is typed without the key for it.
+fn spellings(phrase: &str) -> IndexSet<String> {
+    let chars = Vec::from_iter(DecomposingNormalizerBorrowed::new_nfd().normalize(phrase).chars());
+    let is_accent = |c: char| c == GRAVE || c == ACUTE;
+    let is_apostrophe = |c: char| class_of(c.into()) == Class::Apostrophe;
+    let swap = |from: &dyn Fn(char) -> bool, to: char| {
+        String::from_iter(chars.iter().enumerate().map(|(at, &c)| {
+            let after_vowel = at > 0 && "aeiouAEIOU".contains(chars[at - 1]);
+            let ends_word = !chars.get(at + 1).is_some_and(|next| next.is_alphabetic());
+            if from(c) && after_vowel && ends_word { to } else { c }
+        }))
+    };
+    let others = [swap(&is_accent, '\''), swap(&is_apostrophe, GRAVE), swap(&is_apostrophe, ACUTE)];
+    IndexSet::from_iter(std::iter::once(phrase.to_owned()).chain(others))
 }
 
 /// Gives `each` the place and key of every token that more text could not change.
@@ -116,15 +147,20 @@ fn read_tokens(
     let (mut word, mut places) = (Word::new_zeroed(), [(0, 0); 64]);
     let (lower, composer) =
         (Selector::new(Form::Lower, Part::Whole), ComposingNormalizerBorrowed::new_nfc());
+    // A listed name ends before an apostrophe, whatever that stands for.
+    let settings = model.text.without_elision();
     loop {
-        let (count, pause) = tokenizer.read(&model.text, &mut word, cursor, &mut places, |piece| {
+        let (count, pause) = tokenizer.read(&settings, &mut word, cursor, &mut places, |piece| {
             (piece.start, piece.start + piece.len)
         });
         for &(start, end) in &places[..count] {
             // A model only knows how to compose the letters of its own language.
             let token = &cursor.text[start..end];
             let composed = (!token.is_ascii()).then(|| composer.normalize_utf8(token));
-            let token = composed.as_ref().map_or(token, |text| text.as_bytes());
+            let token = match composed.as_deref() {
+                Some(text) if text.starts_with(DASHES) => b"-",
+                text => text.map_or(token, str::as_bytes),
+            };
             word.load(&model.text, token, token.len());
             each(start..end, word.key(model.text.seed, lower));
         }

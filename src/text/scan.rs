@@ -27,7 +27,7 @@ pub(super) struct Extent {
 /// Measures the token at the start of `text`, whose first character is `first`.
 ///
 /// With `elision`, a word takes an apostrophe that a letter follows. It takes any other only
-/// when no quotation is `open`, since `po'` and `'Po'` end alike.
+/// if it [may be cut short](may_be_cut) and no quotation is `open`: `po'` and `'Po'` end alike.
 #[inline(never)]
 pub(super) fn measure(text: &[u8], first: Char, elision: bool, open: bool) -> Extent {
     use Class::*;
@@ -56,7 +56,11 @@ pub(super) fn measure(text: &[u8], first: Char, elision: bool, open: bool) -> Ex
                 continue;
             }
             (Digit, Stop | Symbol) if joins_digits(next.code) && class_at(after) == Digit => {}
-            (Upper | Lower, Apostrophe) if elision && (!open || class_at(after).is_letter()) => {
+            (Upper | Lower, Apostrophe)
+                if elision
+                    && (class_at(after).is_letter()
+                        || (!open && may_be_cut(text.get(..len), first.class))) =>
+            {
                 return Extent { len: after, walked: after };
             }
             _ => break,
@@ -64,6 +68,19 @@ pub(super) fn measure(text: &[u8], first: Char, elision: bool, open: bool) -> Ex
         (len, walked) = (after, after);
     }
     Extent { len, walked }
+}
+
+/// Whether an apostrophe after `word` is likelier its own, as in `po'` and `dell'`, than the end of a
+/// quotation that an earlier sentence opened, as after `Roma` and `London`.
+#[inline(always)]
+fn may_be_cut(word: Option<&[u8]>, first: Class) -> bool {
+    let Some(word @ [_, .., before, last]) = word else { return true };
+    match last | 0x20 {
+        b'l' | b't' => true,
+        b'u' if before | 0x20 == b'q' => true,
+        b'a' | b'e' | b'i' | b'o' | b'u' | 0x80.. => false,
+        _ => first != Class::Upper || word.len() <= 4,
+    }
 }
 
 /// The separators in `1.250,50`, `12:30` and their Arabic forms.

@@ -82,6 +82,11 @@ impl<'m> Settings<'m> {
         self.flags & flag::ELISION != 0
     }
 
+    #[cfg(feature = "host")]
+    pub fn without_elision(self) -> Self {
+        Self { flags: self.flags & !flag::ELISION, ..self }
+    }
+
     pub fn keep_tokens(&self) -> bool {
         self.flags & flag::KEEP_TOKENS != 0
     }

@@ -74,6 +74,8 @@ fn tokens_and_sentences() {
             "Vado all’Aquila, l'«isola», l' Italia",
             "Vado|all’|Aquila|,|l'|«|isola|»|,|l'|Italia",
         ),
+        ("it", "'Ciao. Vado a Roma' o a London'", "'|Ciao|. // Vado|a|Roma|'|o|a|London|'"),
+        ("it", "Sant' Agata, Ca' Rossa, Forli'", "Sant'|Agata|,|Ca'|Rossa|,|Forli|'"),
         ("it", "un po' di nebbia sul 'Po' e l'Arno", "un|po'|di|nebbia|sul|'|Po|'|e|l'|Arno"),
         (
             "it",

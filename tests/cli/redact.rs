@@ -38,12 +38,23 @@ fn listed_phrases_match_in_any_case_and_unite_with_what_they_overlap() {
     assert_eq!(redacted("a villa\nx y, a villa\n\nx"), "a [SITE], a villa\n\nx");
     assert_eq!(redacted("n\u{303}andu\u{301} inc. GROUP"), "[HIDDEN]");
     folder.write("bad", "a\nb\tc\td\n").refuses("redact -m places --always bad", "bad:2: a line");
-    for row in ["\"Lovelace, Ada\"", "London,LOC", "London;LOC"] {
+    for row in ["\"Lovelace, Ada\"", "London,LOC", "London; LOC", "Ada Rossi,Sales", "Ada Rossi;"] {
         folder
             .write("csv", row)
             .refuses("redact -m places --always csv", "csv:1: this looks like CSV");
     }
     folder.refuses("redact -m places --never missing", "missing: No such file");
+}
+
+#[test]
+fn listed_phrases_match_however_hyphens_and_final_accents_are_typed() {
+    let folder = Folder::new();
+    folder.write("always", "Zap-Zip\nZoddì\nZarre' Zu\nZob\nZa, Zi 1,5\n");
+    let text = "zap\u{2011}zip Zoddi' ZODDI’ Zarré Zu Zarrè Zu za, zi 1,5 'Ciao. Sono Zob' Zoddi";
+    for model in ["it", "en"] {
+        let command = format!("redact -m {model} --always always --with * --recall -128");
+        assert_eq!(folder.pipe(&command, text).stdout, "* * * * * * 'Ciao. Sono *' Zoddi");
+    }
 }
 
 #[test]

@@ -178,8 +178,10 @@ fn match_from(
     let (mut state, mut left, mut verdict, mut feature) = (Automaton::START, None, None, None);
     for len in 1..=reach.min(rest.len()) {
         let (captured, after) = rest.split_at_mut_checked(len)?;
-        state = captures.step(state, &captured.last()?.symbols);
-        if state == Automaton::DEAD {
+        let symbols = &captured.last()?.symbols;
+        state = captures.step(state, symbols);
+        // Whatever the tables say, bytes that are not UTF-8 are in no hit.
+        if state == Automaton::DEAD || symbols[LOOK] == EDGE[LOOK] {
             break;
         }
         let mut matched = rules.accepted(captures, state);

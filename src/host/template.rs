@@ -125,6 +125,14 @@ impl Template {
         }
     }
 
+    /// Says that this and a `later` template have the same text around their macros.
+    pub fn note_sharing(&self, later: &Template) -> String {
+        let (a, b) = (self.line, later.line);
+        format!(
+            "the templates on lines {a} and {b} have one identifier, so they share their weights"
+        )
+    }
+
     pub fn last_column(&self) -> Option<usize> {
         self.macros.iter().map(|m| m.view.column()).max()
     }

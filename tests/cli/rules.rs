@@ -37,6 +37,12 @@ fn overlaps_go_to_the_first_then_the_longest_then_priority_then_order() {
     let folder = with_rules(&three);
     tags(&folder, "m", "<C>VILLA SAN MARCO</C>");
     assert_eq!(candidates(&folder, "m", "Villa San Marco").len(), 4);
+    let all = folder.run("explain -m m --all-matches a Villa San Marco").stdout;
+    let all = all.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let all =
+        all.map(|it| format!("{} {} {}..{}", it["label"], it["chosen"], it["start"], it["end"]));
+    let expected = r#""A" false 2..11, "C" true 2..17, "D" false 2..17, "B" false 8..17"#;
+    assert_eq!(Vec::from_iter(all).join(", "), expected);
     tags(&with_rules(&three.replace("d D", "d D priority 1")), "m", "<D>Villa San Marco</D>");
 }
 
@@ -68,6 +74,24 @@ fn hits_join_a_crf_as_entities_pins_and_vetoes() {
         let sources = folder.pipe("tag -m m", text).stdout.matches("\"rule\":\"r\"").count();
         assert_eq!(sources, usize::from(!rule.starts_with("veto")));
     }
+}
+
+#[test]
+fn columns_show_entity_rules_and_vetoes_in_any_detail_unless_a_row_is_pinned() {
+    let folder = Folder::with_model();
+    folder.write("r", "entity a X: \"flew to\"\nveto b: \"rossi\"");
+    folder.run("train places.conll --rules r -o m");
+    let labels = |flags: &str, pin: &str| {
+        let rows = format!("Ada *\nRossi {pin}\nflew *\nto *\nBari *\n");
+        let output = folder.pipe(&format!("tag -m m --columns{flags}"), rows).stdout;
+        let rows = output.lines().filter(|line| !line.starts_with('#'));
+        Vec::from_iter(rows.filter_map(|row| Some(row.rsplit_once('\t')?.1))).join(" ")
+    };
+    for flags in ["", " -n 1", " --pins"] {
+        assert_eq!(labels(flags, "*"), "B-PER O B-X I-X B-LOC", "{flags}");
+    }
+    assert!(labels(" -v1", "*").contains(" O/1.000000 B-X/1.000000 I-X/1.000000 B-LOC/0."));
+    assert_eq!(labels(" --pins", "I-PER"), "B-PER I-PER B-X I-X B-LOC");
 }
 
 #[test]
@@ -118,12 +142,34 @@ fn mistakes_point_at_their_line_and_column() {
 }
 
 #[test]
+fn a_rule_that_can_never_match_is_refused_and_its_near_twin_matches() {
+    let folder = Folder::new();
+    for (never, message, twin, marked) in [
+        (r"/\d+-\d+/", "matches no single token", r"/\d+:\d+/", "<X>12:30</X>"),
+        ("/New York/", "matches no single token", "/New/ /York/", "<X>New York</X>"),
+        ("/’/", "matches no single token", "/'/", "a <X>’</X> b"),
+        ("/東京/", "matches no single token", "/東/ /京/", "<X>東京</X>"),
+        ("/[0-9]+/ & upper", "no text can", "/[0-9A-Z]+/ & upper", "52 <X>B52</X>"),
+        ("upper & lower", "no text can", "(upper & lower) | number", "a <X>1</X>"),
+        ("word edge [any]", "no text can", "edge word [any]", "a <X>b</X> c"),
+        ("[any] edge word", "no text can", "[any] word edge", "a <X>b</X> c"),
+        ("edge", "no text can", "[any] edge", "a <X>b</X>"),
+        ("word{0}", "captures no token", "word?", "1 <X>b</X>"),
+        ("word{17}", "say `span 17`", "word{17} | number", "a <X>1</X>"),
+    ] {
+        folder.write("r", format!("entity a X: {never}")).refuses("train --rules r -o m", message);
+        tags(&with_rules(&format!("entity a X: {twin}")), "m", marked);
+    }
+}
+
+#[test]
 fn the_bundled_italian_model_reads_elision_accents_and_context() {
     let folder = Folder::new();
     for marked in [
         "Vado all’<LOC>Aquila</LOC> e all'<LOC>Aquila</LOC>",
         "<LOC>Valle d'Aosta</LOC>, <LOC>Valle d’Aosta</LOC>, <LOC>Valle dʼAosta</LOC>",
         "un po' di nebbia sul <LOC>Po</LOC>",
+        "'Ciao. Vado a <LOC>Roma</LOC>' disse",
         "da <LOC>Forli'</LOC>, <LOC>Forli\u{300}</LOC> e <LOC>FORLÌ</LOC>",
         "un prato a <LOC>Prato</LOC>, e uno a <LOC>S. Benedetto del Tronto</LOC>",
     ] {

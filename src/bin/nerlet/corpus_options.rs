@@ -55,11 +55,15 @@ impl CorpusOptions {
         read(&self.sources(paths))
     }
 
+    pub fn encoding(&self) -> Encoding {
+        self.encoding.unwrap_or_default()
+    }
+
     pub fn sources(&self, paths: &[PathBuf]) -> Vec<Source> {
         Vec::from_iter(paths.iter().map(|path| Source {
             path: path.clone(),
             format: self.corpus_format,
-            encoding: self.encoding.unwrap_or_default(),
+            encoding: self.encoding(),
             scheme: self.scheme,
             token_column: self.token_column,
             label_column: self.label_column,

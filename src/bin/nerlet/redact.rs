@@ -6,13 +6,10 @@ use anyhow::{Context, Result, ensure};
 use nerlet::host::eval::type_names;
 use nerlet::host::{Error, ListFilter, Lists};
 use nerlet::{Entity, Model, Redacted, Redactor, TagError, Tagger};
-use serde_json::value::to_raw_value;
 
 use crate::blocks::{Block, InputOptions, Work};
-use crate::documents::Document;
-use crate::lines::Lines;
+use crate::documents::{Change, Documents};
 use crate::models::{ModelFile, ModelOption};
-use crate::tag::write_json_line;
 
 /// Replaces the names in text, and leaves every other byte as it was.
 ///
@@ -70,7 +67,7 @@ impl Redact {
         }
         let has_lists = !(self.always.is_empty() && self.never.is_empty());
         let filter = has_lists.then(|| ListFilter::new(&lists));
-        let text = Text {
+        let mut text = Text {
             model: &model,
             lines: options.lines,
             redactor,
@@ -80,7 +77,18 @@ impl Redact {
         if self.field.is_empty() {
             return self.input.run(&model, options, |_| text.clone());
         }
-        let documents = Documents { text, fields: &self.field, lines: Lines::default() };
+        let fields = &self.field;
+        let documents = Documents::new(move |tagger, document| {
+            let mut changes = Vec::new();
+            for field in fields {
+                let (value, mut redacted) = (document.text(field)?, Vec::new());
+                text.redact(tagger, (value.as_bytes(), true), &mut redacted)?;
+                if redacted != value.as_bytes() {
+                    changes.push(Change::new(field, &String::from_utf8_lossy(&redacted))?);
+                }
+            }
+            Ok(changes)
+        });
         self.input.run(&model, options, |_| documents.clone())
     }
 }
@@ -140,43 +148,5 @@ impl Work for Text<'_> {
         output: &mut Vec<u8>,
     ) -> Result<(), Error> {
         Ok(self.redact(tagger, (&block.text, block.ends_run), output)?)
-    }
-}
-
-#[derive(Clone)]
-struct Documents<'a> {
-    text: Text<'a>,
-    fields: &'a [String],
-    lines: Lines,
-}
-
-impl Work for Documents<'_> {
-    fn find_cut(&self, text: &[u8]) -> Option<usize> {
-        Lines::find_cut(text)
-    }
-
-    fn process(
-        &mut self,
-        tagger: &mut Tagger,
-        block: Block,
-        output: &mut Vec<u8>,
-    ) -> Result<(), Error> {
-        let lines = self.lines.complete(&block)?;
-        for document in Document::read_all(&lines, block.line) {
-            let (mut document, mut changed) = (document?, Vec::new());
-            for field in self.fields {
-                let (text, mut redacted) = (document.text(field)?, Vec::new());
-                self.text.redact(tagger, (text.as_bytes(), true), &mut redacted)?;
-                if redacted != text.as_bytes() {
-                    let value = to_raw_value(&String::from_utf8_lossy(&redacted));
-                    changed.push((field, value.map_err(Error::new)?));
-                }
-            }
-            document
-                .fields
-                .extend(changed.iter().map(|(field, value)| (field.to_string(), &**value)));
-            write_json_line(&document.fields, output);
-        }
-        Ok(())
     }
 }

@@ -1,9 +1,9 @@
 //! A label for each of a caller's tokens, spelled as the training corpus spelled them.
 
-use super::type_names;
+use super::{predict, type_names};
 use crate::crf::{Label, Role};
 use crate::host::Notes;
-use crate::host::corpus::{Scheme, spans_of};
+use crate::host::corpus::Scheme;
 use crate::host::prelude::*;
 use crate::{Model, Tagger};
 
@@ -43,15 +43,14 @@ impl<'m> Speller<'m> {
     ///
     /// If the model reads more columns.
     pub fn label(&self, tagger: &mut Tagger, cells: &[&str], tokens: usize) -> Result<Vec<&str>> {
-        let mut numbers = vec![0; tokens];
-        if let Some(columns) = cells.len().checked_div(tokens) {
+        let Some(columns) = cells.len().checked_div(tokens) else { return Ok(Vec::new()) };
+        let labels = if self.as_decoded && !self.model.has_rules() {
+            let mut numbers = vec![0; tokens];
             tagger.label_tokens(cells, columns, &mut numbers)?;
-        }
-        let mut labels =
-            Vec::from_iter(numbers.iter().map(|&n| self.model.crf.labels[usize::from(n)]));
-        if !self.as_decoded {
-            labels = self.scheme.encode(&spans_of(&labels), tokens);
-        }
+            Vec::from_iter(numbers.iter().map(|&n| self.model.crf.labels[usize::from(n)]))
+        } else {
+            self.scheme.encode(&predict(tagger, cells, columns)?, tokens)
+        };
         let name = |label: Label| match label.role() {
             Role::Outside => &*self.names[0][0],
             role => &*self.names[usize::from(label.kind)][role as usize],

@@ -1,8 +1,10 @@
 //! Why a model finds what it finds.
 
+mod features;
 mod unions;
 mod weights;
 
+pub use features::Templates;
 use serde::Serialize;
 pub use unions::{Survey, survey};
 pub use weights::Weight;
@@ -33,6 +35,8 @@ pub struct Explanation<'t> {
 pub struct TokenReport<'t> {
     /// The token.
     pub text: &'t str,
+    /// Its first byte in the text.
+    pub start: usize,
     /// The CRF's label for it, unless the model has only rules.
     pub label: Option<String>,
     /// The lists with an entry that starts here, each with its length if that is more than 1.
@@ -46,6 +50,8 @@ pub struct TokenReport<'t> {
 pub struct CandidateReport {
     /// The rule's name.
     pub rule: String,
+    /// The type of its entities, unless it is a veto or a feature.
+    pub label: Option<String>,
     /// Which tokens.
     pub tokens: std::ops::Range<usize>,
     /// The states walked: backward over the left context, over the capture, and onward.
@@ -73,7 +79,9 @@ pub fn explain<'t>(model: &Model, text: &'t str) -> Result<Vec<Explanation<'t>>>
             let classes = starts
                 .map(|(name, len)| if len > 1 { format!("{name}/{len}") } else { name.into() });
             let classes = Vec::from_iter(IndexSet::from_iter(classes));
-            TokenReport { text: token.text, label, classes, weights: weights.unwrap_or_default() }
+            let start = token.text.as_ptr().addr() - text.as_ptr().addr();
+            let weights = weights.unwrap_or_default();
+            TokenReport { text: token.text, start, label, classes, weights }
         }));
         let candidates = candidates.iter().flat_map(|it| report(model, &slots, it)).collect();
         let score = reports.iter().flat_map(|token| &token.weights).map(|it| it.weight).sum();
@@ -141,6 +149,8 @@ fn report(model: &Model, slots: &[Slot], candidate: &Candidate) -> Vec<Candidate
         let rejecting = filters.iter().filter(|(_, it)| it.affects.get() >> number & 1 != 0);
         CandidateReport {
             rule: name(number),
+            label: (rule.does(Action::Entity) || rule.does(Action::Pin))
+                .then(|| model.label(rule.kind.into()).unwrap_or_default().into()),
             tokens: tokens.clone(),
             states: states.clone(),
             rejected_by: rejecting.map(|&(filter, _)| name(filter)).collect(),

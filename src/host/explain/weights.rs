@@ -3,6 +3,7 @@
 use serde::Serialize;
 use zerocopy::FromZeros;
 
+use super::features::{outside, show};
 use crate::crf::kernel::Scalar;
 use crate::crf::score::{Number, Score};
 use crate::crf::section::Row;
@@ -109,8 +110,9 @@ impl Sentence<'_> {
             };
             let key = template
                 .key(at, len, |index, token| self.value(template.macros[index].view, token).0);
-            let feature =
-                template.fill(|m| place(m).map_or("_".into(), |token| self.value(m.view, token).1));
+            let feature = template.fill(|m| {
+                place(m).map_or_else(|| outside(m, at, len), |token| self.value(m.view, token).1)
+            });
             terms.extend(applies.then(|| {
                 (feature, look_up::<S>(crf, template, key, previous, label).unwrap_or(0))
             }));
@@ -132,7 +134,7 @@ impl Sentence<'_> {
         word.load(text, bytes, bytes.len());
         word.set_class(hit.0);
         view.prepare(&self.model.crf.lexicons, text.seed, &mut word);
-        let mut selected = word.select(view.selector()).to_vec();
+        let selected = word.select(view.selector());
         let shown = match view.kind {
             View::HIT => hit.rule().and_then(|rule| self.model.rule(rule)).unwrap_or("-").into(),
             View::LEXICON => self.glossary.lexicons.get(usize::from(view.argument)).map_or(
@@ -144,11 +146,7 @@ impl Sentence<'_> {
                     format!("{name}={}", class.map_or("OOV", String::as_str))
                 },
             ),
-            View::SHAPE => {
-                selected.reverse();
-                String::from_utf8_lossy(&selected).replace('\0', "")
-            }
-            _ => String::from_utf8_lossy(&selected).into(),
+            _ => show(view, &word),
         };
         (word.key(text.seed, view.selector()), shown)
     }
@@ -164,10 +162,11 @@ fn look_up<S: Score>(
 ) -> Option<i32> {
     let (ahead, last) =
         (i32::from(crf.header.ahead), template.macros.iter().map(|m| m.offset).max()?);
+    let row = usize::try_from(ahead - last).ok();
     let (families, newest, row) = match template.macros[..] {
         _ if template.pairs => (crf.pair_families, ahead, previous?),
-        [only] if only.view.reads_word() => (crf.word_families, last, (ahead - last) as usize),
-        _ => (crf.context_families, last, (ahead - last) as usize),
+        [only] if only.view.reads_word() => (crf.word_families, last, row?),
+        _ => (crf.context_families, last, row?),
     };
     let family = families.iter().find(|family| match crf.atoms_of(family).unwrap_or_default() {
         [] => family.view == template.macros[0].view,

@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::crf::{Label, Role};
-use crate::host::Notes;
-use crate::host::corpus::{Scheme, Span};
+use crate::host::corpus::{Scheme, Span, spans_of};
 use crate::host::eval::type_names;
 use crate::host::prelude::*;
+use crate::host::rules::trace::{self, Trace};
+use crate::host::{Action, Notes};
 use crate::{Lattice, LatticeError, Limits, Model, Tagger};
 
 /// Paths that differ only inside one of the caller's tokens look alike, and only the first is
@@ -46,6 +47,8 @@ struct Sentence<'s> {
     /// The lattice's tokens that each row was split into.
     pieces: Vec<Range<usize>>,
     lattice: Lattice<'s>,
+    /// For each of its tokens, the label that a rule gives it whatever the path.
+    ruled: Vec<Option<Label>>,
 }
 
 impl<'m> CrfTest<'m> {
@@ -91,6 +94,7 @@ impl<'m> CrfTest<'m> {
                 read => {
                     read.map_err(at_line)?;
                     let mut sentence = Sentence::new(rows, lattice);
+                    self.apply_rules(&mut sentence, word);
                     if self.detail.pins {
                         self.pin(&mut sentence, line)?;
                     }
@@ -100,6 +104,29 @@ impl<'m> CrfTest<'m> {
         };
         self.workspace = workspace;
         Ok(output)
+    }
+
+    /// Finds the hits of entity rules and vetoes, but for those on a row that the caller has pinned.
+    fn apply_rules(&self, sentence: &mut Sentence, word: usize) {
+        let (Some(rules), rows) = (&self.model.rules, sentence.rows) else { return };
+        let tokens = trace::split(rows.iter().map(|row| row[word]), &self.model.text);
+        let slots = Trace::new(rules, &self.model.text, &tokens).slots;
+        let is_pinned = |at: usize| self.detail.pins && rows[tokens[at].word].last() != Some(&"*");
+        let mut start = 0;
+        for hit in slots.chunk_by(|_, next| !next.verdict.begins() && next.verdict.0 != 0) {
+            let places = start..start + hit.len();
+            start = places.end;
+            let rule = hit[0].verdict.rule().map(|number| &rules.rules[usize::from(number)]);
+            if let Some(rule) = rule.filter(|_| !places.clone().any(is_pinned)) {
+                let whole = match rule.does(Action::Veto) {
+                    true => Label::OUTSIDE,
+                    false => Label::new(Role::Single, rule.kind),
+                };
+                for at in places.clone() {
+                    sentence.ruled[at] = Some(part_of(whole, at == places.start, at + 1 == start));
+                }
+            }
+        }
     }
 
     fn pin(&self, sentence: &mut Sentence, line: usize) -> Result<()> {
@@ -161,20 +188,20 @@ impl<'m> CrfTest<'m> {
                 sentence.rows.iter().zip(&sentence.pieces).zip(&shown[rank])
             {
                 add(format_args!("{}\t{label}", row.join("\t")));
-                let (own, all) = match pieces.clone().next().filter(|_| level > 0) {
+                let seen = pieces.clone().next().filter(|_| level > 0);
+                let (own, all) = match seen.filter(|&first| sentence.ruled[first].is_none()) {
                     Some(first) => {
                         let all = Vec::from_iter(sentence.lattice.marginals(first)?);
-                        (all[usize::from(path[first])], all)
+                        let all = self.by_name(|number| all[number]);
+                        (all[self.names[usize::from(path[first])]], all)
                     }
-                    // A token that nothing can be seen of is sure to be in no entity.
-                    None => {
-                        (1.0, self.model.crf.labels.iter().map(|l| l.is_outside().into()).collect())
-                    }
+                    // A rule's label is sure, and so is that of a token that cannot be seen.
+                    None => (1.0, self.by_name(|number| (self.names[number] == label).into())),
                 };
                 if level > 0 {
                     add(format_args!("/{own:.6}"));
                 }
-                for (name, marginal) in self.names.iter().zip(all).filter(|_| level > 1) {
+                for (name, marginal) in all.iter().filter(|_| level > 1) {
                     add(format_args!("\t{name}/{marginal:.6}"));
                 }
                 add(format_args!("\n"));
@@ -184,18 +211,30 @@ impl<'m> CrfTest<'m> {
         Ok(output)
     }
 
+    /// The sum of `probability` over the labels of each name. Several may be called `O`.
+    fn by_name(&self, probability: impl Fn(usize) -> f32) -> IndexMap<&str, f32> {
+        let mut sums = IndexMap::default();
+        for (number, &name) in self.names.iter().enumerate() {
+            *sums.entry(name).or_default() += probability(number);
+        }
+        sums
+    }
+
     /// A label for each row, in the scheme of the training corpus.
     fn spell(&self, sentence: &Sentence, path: &[u16]) -> Vec<String> {
-        if self.model.text.raw_bytes() {
+        if self.model.text.raw_bytes() && !self.model.has_rules() {
             return path.iter().map(|&label| self.names[usize::from(label)].to_owned()).collect();
         }
+        let decoded = path.iter().map(|&label| self.model.crf.labels[usize::from(label)]);
+        let labels =
+            Vec::from_iter(sentence.ruled.iter().zip(decoded).map(|(r, d)| r.unwrap_or(d)));
         let row_of = |token| sentence.pieces.partition_point(|pieces| pieces.end <= token);
         let mut taken = 0;
         // The first entity in a row keeps it.
-        let spans = sentence.lattice.spans(path).filter_map(|span| {
-            let end = row_of(span.tokens.end - 1) + 1;
-            let start = row_of(span.tokens.start).max(std::mem::replace(&mut taken, end));
-            (start < end).then_some(Span { start, end, kind: span.label as u8 })
+        let spans = spans_of(&labels).into_iter().filter_map(|span| {
+            let end = row_of(span.end - 1) + 1;
+            let start = row_of(span.start).max(std::mem::replace(&mut taken, end));
+            (start < end).then_some(Span { start, end, ..span })
         });
         self.scheme.spell_spans(
             &Vec::from_iter(spans),
@@ -215,7 +254,7 @@ impl<'s> Sentence<'s> {
             }
             start..end
         });
-        Self { rows, pieces: pieces.collect(), lattice }
+        Self { rows, pieces: pieces.collect(), ruled: vec![None; lattice.len()], lattice }
     }
 }
 

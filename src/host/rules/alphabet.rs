@@ -158,7 +158,17 @@ impl Alphabet {
         Hir::alternation(options.collect())
     }
 
-    fn answer(&self, test: &Test, field: usize, symbol: usize) -> Option<bool> {
+    /// Whether some symbols, from `field` on, pass `test`.
+    pub fn some_token_passes(&self, test: &Test, field: usize) -> bool {
+        let Some(&width) = self.widths().get(field).filter(|_| !matches!(test, Test::Always(_)))
+        else {
+            return *test == Test::Always(true);
+        };
+        let rests = (0..width).map(|symbol| test.given(&mut |it| self.answer(it, field, symbol)));
+        IndexSet::from_iter(rests).iter().any(|rest| self.some_token_passes(rest, field + 1))
+    }
+
+    pub fn answer(&self, test: &Test, field: usize, symbol: usize) -> Option<bool> {
         match test {
             Test::Look(set) => (field == LOOK).then(|| set >> symbol & 1 != 0),
             Test::Characters(number) => {

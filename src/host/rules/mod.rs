@@ -2,6 +2,7 @@
 
 mod alphabet;
 mod automaton;
+mod feasible;
 mod lexer;
 mod parser;
 mod pattern;

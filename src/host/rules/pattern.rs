@@ -116,21 +116,28 @@ impl Pattern {
 
     /// Calls `visit` with every list of words in this pattern.
     pub fn each_words(&self, visit: &mut dyn FnMut(Spelling, &Words)) {
+        self.each_question(&mut |test| {
+            if let Test::Starts(spelling, words, _) = test {
+                visit(*spelling, words);
+            }
+        });
+    }
+
+    /// Calls `visit` with every test in this pattern that is not made of others.
+    pub fn each_question(&self, visit: &mut dyn FnMut(&Test)) {
         match self {
             Pattern::Token(test) => drop(test.given(&mut |simple| {
-                if let Test::Starts(spelling, words, _) = simple {
-                    visit(*spelling, words);
-                }
+                visit(simple);
                 None
             })),
             Pattern::Entry(spelling, words, first) => {
-                visit(*spelling, words);
-                Pattern::Token(first.clone()).each_words(visit);
+                visit(&Test::Starts(*spelling, words.clone(), None));
+                Pattern::Token(first.clone()).each_question(visit);
             }
             Pattern::Sequence(parts) | Pattern::Choice(parts) => {
-                parts.iter().for_each(|part| part.each_words(visit))
+                parts.iter().for_each(|part| part.each_question(visit))
             }
-            Pattern::Repeat(part, ..) => part.each_words(visit),
+            Pattern::Repeat(part, ..) => part.each_question(visit),
         }
     }
 }

@@ -136,7 +136,10 @@ fn the_tables_agree_with_a_naive_matcher_however_the_text_is_cut() {
             parser::parse(&mut set, Path::new(""), &source).map(|()| set).unwrap()
         };
         let recipe = Recipe::default();
-        let bytes = Knowledge::with_rules(&recipe, parsed()).unwrap().into_model(&recipe).unwrap();
+        let bytes = match Knowledge::with_rules(&recipe, parsed()).unwrap().into_model(&recipe) {
+            Err(error) if error.cause().contains("the span is") => continue,
+            built => built.unwrap(),
+        };
         let model = Model::open(&bytes).unwrap();
         let mut workspace = vec![0xff; Tagger::workspace_size(&model, Options::default())];
         let mut tagger = Tagger::new(&model, Options::default(), &mut workspace).unwrap();

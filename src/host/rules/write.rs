@@ -5,7 +5,8 @@ use zerocopy::little_endian::U64;
 
 use super::alphabet::Alphabet;
 use super::automaton::{self, Compiled};
-use super::pattern::Words;
+use super::feasible::Feasibility;
+use super::pattern::{Test, Words};
 use super::{Rule, RuleSet};
 use crate::fsm::Action;
 use crate::fsm::section::{self, Header, Side};
@@ -25,12 +26,15 @@ impl RuleSet {
     ) -> Result<Vec<u8>> {
         let alphabet = Alphabet::new(self, lexicons, text)?;
         let (mut sets, mut cells) = (IndexSet::from_iter([Vec::new()]), Vec::new());
-        let mut reach = [0; 3];
+        let (mut reach, span) = ([0; 3], self.span.max(alphabet.longest_entry()));
         for side in [Side::Left, Side::Capture, Side::Right] {
             let (automaton, longest) = self.compile(side, &alphabet, &mut sets)?;
-            reach[side as usize] =
-                longest.min(self.span.max(alphabet.longest_entry()).into()) as u8;
+            reach[side as usize] = longest.min(span.into()) as u8;
             cells.push(automaton);
+        }
+        let feasibility = Feasibility::new(&alphabet, text);
+        for rule in &self.rules {
+            self.check(rule, &feasibility, span).map_err(|cause| rule.error(cause))?;
         }
         cells.push(alphabet.characters.clone());
         let rules = self.rules.iter().map(|rule| self.record(rule, types, learned));
@@ -72,10 +76,23 @@ impl RuleSet {
                 (0..patterns.len()).map(alone).enumerate().find_map(|(at, e)| Some((at, e?)));
             culprit.map_or(together, |(at, error)| self.rules[at].error(error))
         })?;
-        match patterns.iter().position(|pattern| pattern.properties().minimum_len().is_none()) {
-            Some(at) => Err(self.rules[at].error("no text can match it")),
-            None => Ok((cells, lens.into_iter().fold(0, usize::max))),
+        Ok((cells, lens.into_iter().fold(0, usize::max)))
+    }
+
+    fn check(&self, rule: &Rule, feasibility: &Feasibility, span: u8) -> Result<(), String> {
+        for side in [Side::Left, Side::Capture, Side::Right] {
+            let (pattern, mut regexes) = (&rule.sides[side as usize], Vec::new());
+            pattern.each_question(&mut |test| {
+                if let Test::Characters(number) = test {
+                    regexes.push(*number);
+                }
+            });
+            regexes
+                .into_iter()
+                .try_for_each(|it| feasibility.check_regex(it, &self.regexes[it]))?;
+            feasibility.check(pattern, side, span)?;
         }
+        Ok(())
     }
 
     fn record(&self, rule: &Rule, types: &[String], learned: usize) -> Result<section::Rule> {

@@ -239,10 +239,7 @@ fn note_surprises(
     let members =
         Vec::from_iter(dictionary.templates.iter().map(|(number, _)| &templates[*number]));
     if let [first, second, ..] = members[..] {
-        let (a, b) = (first.line, second.line);
-        listener(Event::Note(format!(
-            "the templates on lines {a} and {b} have one identifier, so they share their weights"
-        )));
+        listener(Event::Note(first.note_sharing(second)));
     }
     let weights = problem::dense_weights(dictionary, labels, thresholds);
     if weights >= MANY_WEIGHTS {

@@ -2,7 +2,6 @@
 
 mod columns;
 mod confidence;
-mod documents;
 mod style;
 mod text;
 
@@ -12,9 +11,9 @@ use anyhow::{Result, ensure};
 use nerlet::host::interop::Detail;
 
 use self::confidence::{ConfidenceOptions, Weigher};
-pub use self::style::write_json_line;
-use self::style::{Format, Style};
+use self::style::{Format, Record, Style};
 use crate::blocks::InputOptions;
+use crate::documents::{Change, Documents};
 use crate::models::{ModelFile, ModelOption};
 
 /// Finds the entities in text.
@@ -63,9 +62,16 @@ impl Tag {
         );
         let weigher = || Weigher::new(&model, self.confidence);
         if let Some(field) = &self.field {
-            return self
-                .input
-                .run(&model, options, |_| documents::Documents::new(field, &names, weigher()));
+            let (mut weigher, names) = (weigher(), &names);
+            let documents = Documents::new(move |tagger, document| {
+                let (text, mut records) = (document.text(field)?, Vec::new());
+                weigher.weigh(tagger.tag(&text)?, |entity, confidence| {
+                    let found = &text.as_bytes()[entity.range()];
+                    records.push(Record::new(entity, confidence, names, found));
+                })?;
+                Ok(vec![Change::new("entities", &records)?])
+            });
+            return self.input.run(&model, options, |_| documents.clone());
         }
 
         let terminal = io::stdout().is_terminal();

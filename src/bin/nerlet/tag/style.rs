@@ -7,6 +7,7 @@ use nerlet::Entity;
 use serde::Serialize;
 
 use super::confidence::Confidence;
+use crate::documents::write_json_line;
 use crate::terminal::harmless;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -153,9 +154,4 @@ impl<'a> Style<'a> {
         self.plain(text, output);
         output.extend_from_slice(after.as_bytes());
     }
-}
-
-pub fn write_json_line(value: &impl Serialize, output: &mut Vec<u8>) {
-    serde_json::to_writer(&mut *output, value).expect("these types are always JSON");
-    output.push(b'\n');
 }

@@ -102,7 +102,9 @@ def lexicon(corpus: Corpus) -> Iterator[Row]:
     theirs = process.run([nerlet.rust_timer(), "build", words], cores=1)
     ours = nerlet.run("train", "--lang=ur", "--rules", rules, "-o", corpus.folder / "scratch")
     entries = f"{int(theirs.output):,} Urdu words"
-    yield Row("Building a lexicon", entries, "aho-corasick", cost(theirs), cost(ours))
+    # Both peaks are below the harness's own, which hides them.
+    times = Cost(theirs.cpu_seconds), Cost(ours.cpu_seconds)
+    yield Row("Building a lexicon", entries, "aho-corasick", *times)
 
 
 def opening(corpus: Corpus) -> Iterator[Row]:

@@ -11,9 +11,9 @@ use serde_json::json;
 
 use crate::corpus_options::read;
 use crate::grid::Grid;
+use crate::recipe_options::RecipeOptions;
 use crate::report::{Extra, ReportOptions};
 use crate::terminal::diagnose;
-use crate::train::RecipeOptions;
 
 /// Cross-validates: trains on all folds but one and scores that one, for each fold.
 #[derive(Args)]

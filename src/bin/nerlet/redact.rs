@@ -7,8 +7,9 @@ use nerlet::host::eval::type_names;
 use nerlet::host::{Error, ListFilter, Lists};
 use nerlet::{Entity, Model, Redacted, Redactor, TagError, Tagger};
 
-use crate::blocks::{Block, InputOptions, Work};
+use crate::blocks::{Block, Work};
 use crate::documents::{Change, Documents};
+use crate::input::InputOptions;
 use crate::models::{ModelFile, ModelOption};
 
 /// Replaces the names in text, and leaves every other byte as it was.

@@ -120,7 +120,11 @@ fn distribute(
 
 /// Sorts a family's entries. Templates that read the same things add up.
 fn merge(entries: &mut Vec<Entry>) {
-    entries.sort_unstable_by_key(|entry| (entry.key, entry.row, entry.label, entry.parameter));
+    // As one number, which compares with no branch.
+    entries.sort_unstable_by_key(|&Entry { key, row, label, parameter, .. }| {
+        let place = u64::from(row) << 40 | u64::from(label) << 32 | u64::from(parameter);
+        u128::from(key.high) << 96 | u128::from(key.low) << 64 | u128::from(place)
+    });
     entries.dedup_by(|next, kept| {
         let same = (next.key, next.row, next.label) == (kept.key, kept.row, kept.label);
         if same {

@@ -1,5 +1,6 @@
 //! Freezes a CRF++ model as it is.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -157,10 +158,18 @@ fn weights(foreign: &Foreign, blueprint: &Blueprint, factor: f32) -> Result<(Vec
     let section = blueprint.text.to_section();
     let (settings, mut word) = (TextSettings::open(&section), Word::new_zeroed());
 
+    // A feature starts as its template does, so most templates need not be tried.
+    let mut by_start = HashMap::<&str, Vec<_>>::default();
+    for (number, template) in (0..).zip(&foreign.templates) {
+        by_start.entry(&template.literals[0]).or_default().push((number, template));
+    }
+    let lengths = BTreeSet::from_iter(by_start.keys().map(|start| start.len()));
+
     let (mut weights, mut seen, mut long_features) = (Vec::new(), IndexSet::default(), 0);
     for (text, id) in &foreign.features {
         let (values, mut is_long) = (&foreign.weights[*id..][..weight_count(text, labels)], false);
-        for (number, template) in (0..).zip(&foreign.templates) {
+        let starts = lengths.iter().filter_map(|&len| by_start.get(text.get(..len)?));
+        for &(number, template) in starts.flatten() {
             for reading in readings(template, text)? {
                 is_long |= reading.iter().any(|value| value.len() > MAX_TOKEN_BYTES);
                 let key = key_of(template, &reading, &settings, &mut word);

@@ -12,8 +12,8 @@ use nerlet::host::interop::Detail;
 
 use self::confidence::{ConfidenceOptions, Weigher};
 use self::style::{Format, Record, Style};
-use crate::blocks::InputOptions;
 use crate::documents::{Change, Documents};
+use crate::input::InputOptions;
 use crate::models::{ModelFile, ModelOption};
 
 /// Finds the entities in text.

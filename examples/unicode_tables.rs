@@ -135,5 +135,11 @@ fn main() {
     print_table("The page of each 256 code points below U+10000.", "PLANE", "u8", &plane, 16);
     print_table("The block of each 16 code points of a page.", "PAGES", "[u8; 16]", &pages, 1);
     print_table("Sixteen classes, low nibble first.", "BLOCKS", "[u8; 8]", &blocks, 2);
-    print_table("Case folds: first, last, step, delta.", "CASES", "[u16; 4]", &case_runs(), 3);
+    let runs = case_runs();
+    let starts = Vec::from_iter(runs.iter().map(|&[first, .., delta]| [first, delta]));
+    let extents = runs.iter().map(|&[first, last, step, _]| (last - first) / step * 2 + step - 1);
+    let doc = "Each run of letters that fold alike: the first, and what folding adds.";
+    print_table(doc, "CASES", "[u16; 2]", &starts, 6);
+    let doc = "For each run, twice its letters after the first, plus one if they are two apart.";
+    print_table(doc, "CASE_EXTENTS", "u8", &Vec::from_iter(extents), 16);
 }

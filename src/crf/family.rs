@@ -3,10 +3,12 @@
 //! A family's table gives, for one key, the weights of all its templates. They are added to
 //! consecutive rows of scores: one row per nearby token, or per previous label.
 
+use core::ops::Range;
+
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::kernel::Kernel;
-use super::score::{Number, Score};
+use super::score::Score;
 use super::{Crf, MAX_BATCH, View};
 use crate::wire::table::Table;
 use crate::wire::{Key, U16};
@@ -44,13 +46,26 @@ pub(super) fn as_weights<S: Score>(bytes: &[u8]) -> &[S::Weight] {
     <[S::Weight]>::ref_from_prefix(bytes).map_or(&[], |(weights, _)| weights)
 }
 
-/// A sparse value: each entry is a count of cells to skip, then a weight.
+/// One weight of a sparse value.
+#[derive(Clone, Copy, FromBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(super) struct Entry<Weight> {
+    /// The cells since the last weight's.
+    pub skip: u8,
+    pub weight: Weight,
+}
+
 #[inline(always)]
-pub(super) fn as_entries<S: Score>(bytes: &[u8]) -> impl Iterator<Item = (usize, S::Weight)> {
-    bytes.chunks_exact(1 + size_of::<S::Weight>()).filter_map(|entry| {
-        let (&skip, weight) = entry.split_first()?;
-        Some((skip.into(), S::Weight::read_from_bytes(weight).ok()?))
-    })
+pub(super) fn as_entries<S: Score>(bytes: &[u8]) -> &[Entry<S::Weight>] {
+    <[Entry<S::Weight>]>::ref_from_prefix(bytes).map_or(&[], |(entries, _)| entries)
+}
+
+/// A lookup that is under way.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Probe {
+    /// Where the only slot that may hold its key starts.
+    slot: u32,
+    key_low: u32,
 }
 
 impl Family {
@@ -68,12 +83,16 @@ impl Family {
         kernel: K,
         crf: &Crf,
         key: Key,
-        sums: &mut [impl Number],
+        sums: &mut [S],
     ) -> Option<()> {
-        match self.table.probe(crf.heap, key)? {
-            (slot, true) => self.add_slot(kernel, crf, self.row_count.into(), slot, sums),
-            _ => Some(()),
-        }
+        let (grid, table) = (kernel.refine(crf.grid), &self.table);
+        let (slot, true) = table.probe(crf.heap, key)? else { return Some(()) };
+        let value = match table.is_inline() {
+            true => slot..slot.wrapping_add(self.dense_bytes::<S>(grid.labels)),
+            false => table.value_range(crf.heap, slot)?,
+        };
+        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
+        self.add_value(kernel, crf, self.row_count.into(), value, sums)
     }
 
     /// [`Family::add_one`] for the keys of consecutive places, the first of which is row 0.
@@ -87,13 +106,14 @@ impl Family {
     ) -> Option<()> {
         let (grid, table) = (kernel.refine(crf.grid), self.table);
         if !table.is_inline() || size_of::<S::Weight>() > 1 {
-            let uses =
-                keys.iter().enumerate().map(|(place, &key)| (key, (place * grid.stride) as u32));
-            return self.add_many::<S, K, MAX_BATCH>(kernel, crf, uses, sums);
+            let probes = &mut [Probe::default(); MAX_BATCH];
+            self.aim(kernel, crf, keys, probes)?;
+            let probes = probes.get(..keys.len())?;
+            return self.add_aimed::<S, K, MAX_BATCH>(kernel, crf, probes, sums, grid.stride);
         }
         let starts = &mut [0; MAX_BATCH];
         for (start, &key) in starts.iter_mut().zip(keys) {
-            *start = table.inline_value(crf.heap, key)? as u32;
+            *start = table.inline_value(crf.heap, table.locate(crf.heap, key)?, key.low)? as u32;
         }
         let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
         kernel.add_run(
@@ -105,71 +125,86 @@ impl Family {
         )
     }
 
-    /// [`Family::add_one`] for at most `N` keys, each with the cell of `sums` that is its row 0.
-    /// No branch depends on what a lookup finds, so they all wait for memory together.
+    /// Begins to look `keys` up, and asks for the memory that [`Family::add_aimed`] will read.
     #[inline(always)]
-    pub fn add_many<S: Score, K: Kernel<S>, const N: usize>(
+    pub fn aim<S: Score, K: Kernel<S>>(
         &self,
         kernel: K,
         crf: &Crf,
-        uses: impl Iterator<Item = (Key, u32)> + Clone,
+        keys: &[Key],
+        probes: &mut [Probe],
+    ) -> Option<()> {
+        let (heap, table) = (crf.heap, self.table);
+        for (probe, &key) in probes.iter_mut().zip(keys) {
+            let slot = table.locate(heap, key)?;
+            kernel.prefetch(heap, slot);
+            kernel.prefetch(heap, slot + usize::from(table.slot_bytes.get()));
+            *probe = Probe { slot: slot as u32, key_low: key.low };
+        }
+        Some(())
+    }
+
+    /// [`Family::add_one`] for at most `N` probes, each `step` cells further on in `sums`. No branch
+    /// depends on whether a key is there.
+    #[inline(always)]
+    pub fn add_aimed<S: Score, K: Kernel<S>, const N: usize>(
+        &self,
+        kernel: K,
+        crf: &Crf,
+        probes: &[Probe],
         sums: &mut [S],
+        step: usize,
     ) -> Option<()> {
         let (grid, heap, table, rows) =
             (kernel.refine(crf.grid), crf.heap, self.table, self.row_count.into());
+        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
         if table.is_inline() {
-            let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
             return unrolled!(kernel, rows, {
-                for (key, start) in uses.clone() {
-                    let value = as_weights::<S>(heap.get(table.inline_value(heap, key)?..)?);
-                    kernel.add(grid, rows, sums.get_mut(start as usize..)?, value)?;
+                for (at, &Probe { slot, key_low }) in probes.iter().enumerate() {
+                    let start = table.inline_value(heap, slot as usize, key_low)?;
+                    let value = as_weights::<S>(heap.get(start..)?);
+                    kernel.add(grid, rows, sums.get_mut(at * step..)?, value)?;
                 }
                 Some(())
             });
         }
-        let (mut found, mut count) = ([[0; 2]; N], 0);
-        for (key, start) in uses {
-            let (slot, is_there) = table.probe(heap, key)?;
-            *found.get_mut(count)? = [slot as u32, start];
-            count += usize::from(is_there);
+        let (mut found, mut count) = ([[0; 3]; N], 0);
+        for (at, &Probe { slot, key_low }) in probes.iter().enumerate() {
+            let value = table.value_range(heap, slot as usize)?;
+            kernel.prefetch(heap, value.start);
+            kernel.prefetch(heap, value.end);
+            *found.get_mut(count)? = [value.start as u32, value.end as u32, (at * step) as u32];
+            count += usize::from(table.holds(heap, slot as usize, key_low)?);
         }
         unrolled!(kernel, rows, {
-            for &[slot, start] in found.get(..count)? {
-                self.add_slot(kernel, crf, rows, slot as usize, sums.get_mut(start as usize..)?)?;
+            for &[start, end, cell] in found.get(..count)? {
+                let sums = sums.get_mut(cell as usize..)?;
+                self.add_value(kernel, crf, rows, start as usize..end as usize, sums)?;
             }
             Some(())
         })
     }
 
+    /// Adds the value that lies in this part of the heap, whether dense or sparse.
     #[inline(always)]
-    fn add_slot<S: Score, K: Kernel<S>>(
+    fn add_value<S: Score, K: Kernel<S>>(
         &self,
         kernel: K,
         crf: &Crf,
         rows: usize,
-        slot: usize,
-        sums: &mut [impl Number],
+        value: Range<usize>,
+        sums: &mut [S],
     ) -> Option<()> {
-        let (grid, heap, mut dense_at) = (kernel.refine(crf.grid), crf.heap, slot);
-        let sums = sums.get_mut(usize::from(self.first_row) * grid.stride..)?;
-        if !self.table.is_inline() {
-            let value = self.table.value_range(heap, slot)?;
-            if value.end.wrapping_sub(value.start) != self.dense_bytes::<S>(grid.labels) {
-                return scatter::<S>(sums, heap.get(value)?);
-            }
-            dense_at = value.start;
+        let grid = kernel.refine(crf.grid);
+        let (bytes, len) = (crf.heap.get(value.start..)?, value.end.wrapping_sub(value.start));
+        if len == self.dense_bytes::<S>(grid.labels) {
+            return kernel.add(grid, rows, sums, as_weights::<S>(bytes));
         }
-        kernel.add(grid, rows, sums, as_weights::<S>(heap.get(dense_at..)?))
+        let mut at = usize::MAX;
+        for &Entry { skip, weight } in as_entries::<S>(bytes.get(..len)?) {
+            at = at.wrapping_add(1 + usize::from(skip));
+            sums.get_mut(at)?.add(weight);
+        }
+        Some(())
     }
-}
-
-#[inline(always)]
-fn scatter<S: Score>(sums: &mut [impl Number], value: &[u8]) -> Option<()> {
-    let mut at = 0;
-    for (skip, weight) in as_entries::<S>(value) {
-        at += skip;
-        sums.get_mut(at)?.add(weight);
-        at += 1;
-    }
-    Some(())
 }

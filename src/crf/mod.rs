@@ -39,6 +39,7 @@ mod view;
 mod viterbi;
 mod words;
 
+pub(crate) use cache::MAX_REACH;
 pub(crate) use label::{Label, Role};
 pub(crate) use scorer::{MAX_BATCH, Scorer};
 pub(crate) use section::Crf;
@@ -48,3 +49,4 @@ pub(crate) use token::{Token, Words};
 pub(crate) use trellis::{NoPath, Trellis};
 pub(crate) use view::View;
 pub(crate) use viterbi::Viterbi;
+pub(crate) use words::Tables;

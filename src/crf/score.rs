@@ -52,8 +52,9 @@ pub(crate) trait Score: Number {
     const UNREACHED: i32;
     /// The weight of a transition that the scheme does not allow.
     const FORBIDDEN: i32 = Self::UNREACHED + Self::LIMIT;
-    /// A sum at or below this holds `UNREACHED` or `FORBIDDEN`.
-    const DEAD: i32 = Self::UNREACHED + 3 * Self::LIMIT;
+    /// A sum at or below this holds `UNREACHED` or `FORBIDDEN`. It is rounded up to a number that
+    /// fits in an Arm instruction.
+    const DEAD: i32 = (Self::UNREACHED + 3 * Self::LIMIT + 0xff) & !0xff;
     /// The largest magnitude that a weight can have.
     const MAX_WEIGHT: i32 = 1 << (8 * size_of::<Self::Weight>() - 1);
 }
@@ -72,15 +73,29 @@ impl Score for i32 {
     const UNREACHED: i32 = -(1 << 30);
 }
 
-/// Copies whole rows. Either side may be in the model's byte order.
+/// Fills `to` with whole rows out of the model.
 #[cfg_attr(vectors, inline(always))]
-pub(crate) fn copy_scores<T: Number, F: Number>(to: &mut [T], from: &[F]) {
-    // As many as can be copied without a call to memcpy.
-    const AT_ONCE: usize = if cfg!(vectors) { LANES } else { 2 };
-    for (to, from) in to.as_chunks_mut::<AT_ONCE>().0.iter_mut().zip(from.as_chunks::<AT_ONCE>().0)
-    {
-        for (to, from) in to.iter_mut().zip(*from) {
-            *to = T::wrap(from.get());
+#[cfg_attr(not(vectors), inline(never))]
+pub(crate) fn copy_scores<S: Score>(to: &mut [S], from: &[S::Stored]) {
+    let (bytes, from) = (to.as_mut_bytes(), from.as_bytes());
+    if cfg!(vectors) {
+        let pieces = bytes.as_chunks_mut::<{ 2 * LANES }>().0.iter_mut();
+        pieces.zip(from.as_chunks().0).for_each(|(to, from)| *to = *from);
+    } else {
+        // Taken apart, a piece is copied without a call to memcpy, which may take a byte at a time.
+        let pieces = bytes.as_chunks_mut().0.as_chunks_mut().0.iter_mut();
+        for ([a, b], &[first, second]) in pieces.zip(from.as_chunks().0.as_chunks().0) {
+            let (first, second) = (u64::from_ne_bytes(first), u64::from_ne_bytes(second));
+            (*a, *b) = (first.to_ne_bytes(), second.to_ne_bytes());
         }
+    }
+    swap_order(to);
+}
+
+/// Turns scores from the model's byte order into the processor's, or back.
+#[inline(always)]
+pub(crate) fn swap_order<S: Score>(scores: &mut [S]) {
+    if cfg!(target_endian = "big") {
+        scores.iter_mut().for_each(|score| score.as_mut_bytes().reverse());
     }
 }

@@ -11,14 +11,14 @@ use zerocopy::{FromBytes, IntoBytes};
 use super::cache::{CACHE_LINE, Cache};
 use super::family::Family;
 use super::kernel::Kernel;
-use super::score::{Score, copy_scores};
+use super::score::{Score, copy_scores, swap_order};
 use super::section::Row;
-use super::{Crf, Words, words};
-use crate::text::Settings;
+use super::words::Places;
+use super::{Crf, Tables, Words};
 use crate::text::word::Word;
 use crate::wire::{Carver, Key, drop_front};
 
-/// The most places in a batch: a set of them is one 64-bit number.
+/// The most places in a batch.
 pub(crate) const MAX_BATCH: usize = 64;
 
 pub(crate) struct Scorer<'w, S: Score> {
@@ -27,7 +27,7 @@ pub(crate) struct Scorer<'w, S: Score> {
     /// `ahead` places after a sentence.
     keys: &'w mut [Key],
     /// The transitions into one token, for a model in which they depend on the input.
-    transitions: &'w mut [S::Stored],
+    transitions: &'w mut [S],
     cache: Option<Cache<'w, S>>,
     /// Places in a batch.
     batch: u8,
@@ -53,7 +53,8 @@ impl<'w, S: Score> Scorer<'w, S> {
         if carver.spare() >= cells * size_of::<S>() + CACHE_LINE {
             carver.align(CACHE_LINE);
         }
-        let (rows, cache, batch) = (carver.take(cells), Cache::new(crf, carver), batch as u8);
+        let (rows, cache, batch) =
+            (carver.take(cells), Cache::new(crf, batch, carver), batch as u8);
         Self { rows, keys, transitions, cache, batch, filled: 0, completed: 0, ended: false }
     }
 
@@ -63,17 +64,43 @@ impl<'w, S: Score> Scorer<'w, S> {
         usize::from(self.batch - self.filled)
     }
 
+    /// How many words it can look up at once, if that is more than a batch needs.
+    #[inline(always)]
+    pub fn reach(&self) -> Option<usize> {
+        self.cache.as_ref().filter(|_| cfg!(feature = "word-cache")).map(|cache| cache.reach.into())
+    }
+
+    /// The words that have been looked up and are not in a batch yet.
+    #[inline(always)]
+    pub fn waiting(&self) -> usize {
+        self.cache.as_ref().filter(|_| cfg!(feature = "word-cache")).map_or(0, Cache::waiting)
+    }
+
+    pub fn reset(&mut self) {
+        if let Some(cache) = self.cache.as_mut().filter(|_| cfg!(feature = "word-cache")) {
+            cache.forget_waiting();
+        }
+    }
+
     /// The distance from one view's keys to the next one's.
     #[inline(always)]
     fn key_stride(&self, crf: &Crf) -> usize {
         key_stride(crf, self.batch.into())
     }
 
-    /// Gives place `at`, counted from the first that is remembered, one key for all its views.
-    fn set_keys(&mut self, crf: &Crf, at: usize, key: Key) -> Option<()> {
+    /// Gives the places from `first`, counted from the oldest that is remembered, the keys of
+    /// these distances from the sentence.
+    #[cfg_attr(not(vectors), inline(never))]
+    fn set_outside(&mut self, crf: &Crf, first: usize, distances: Range<i32>) -> Option<()> {
         let stride = self.key_stride(crf);
-        (0..crf.views.len())
-            .try_for_each(|view| self.keys.get_mut(view * stride + at).map(|held| *held = key))
+        for view in 0..crf.views.len() {
+            for (key, distance) in
+                self.keys.get_mut(view * stride + first..)?.iter_mut().zip(distances.clone())
+            {
+                *key = Key::outside(distance);
+            }
+        }
+        Some(())
     }
 
     /// Gets ready for a new sentence. Its first `ahead` rows will belong to no token.
@@ -84,42 +111,63 @@ impl<'w, S: Score> Scorer<'w, S> {
         let first =
             self.rows.get_mut(usize::from(header.ahead) * stride..(crf.span() - 1) * stride)?;
         copy_scores(first, crf.rows::<S>(crf.grid, Row::Edges));
-        for at in 0..header.history {
-            self.set_keys(crf, at.into(), Key::outside(i32::from(at) - i32::from(header.history)))?;
-        }
-        Some(())
+        self.set_outside(crf, 0, -i32::from(header.history)..0)
     }
 
-    /// Adds what `words` score by themselves.
+    /// Finds what `words` score by themselves. With a cache they then wait for
+    /// [`Scorer::add_waiting`]. Without one they go straight into the batch.
     #[inline(always)]
-    pub fn add_words<K: Kernel<S>>(
+    pub fn look_up<K: Kernel<S>>(
         &mut self,
         kernel: K,
-        (crf, settings): (&Crf, &Settings),
-        word: &mut Word,
+        tables: Tables,
+        scratch: &mut Word,
         words: Words,
     ) -> Option<()> {
+        match &mut self.cache {
+            Some(cache) if cfg!(feature = "word-cache") => cache.look_up(kernel, tables, words),
+            _ => {
+                let (places, _) = self.open_places(kernel, tables.crf, words.tokens.len())?;
+                tables.add(kernel, words, scratch, places)
+            }
+        }
+    }
+
+    /// Takes the next `count` waiting words into the batch.
+    #[inline(always)]
+    pub fn add_waiting<K: Kernel<S>>(&mut self, kernel: K, crf: &Crf, count: usize) -> Option<()> {
+        apart!(kernel, {
+            let (places, cache) = self.open_places(kernel, crf, count)?;
+            cache?.add(kernel, crf, count, places)
+        })
+    }
+
+    /// Takes the next `count` places of the batch, and starts the rows that they first touch.
+    #[inline(always)]
+    fn open_places<K: Kernel<S>>(
+        &mut self,
+        kernel: K,
+        crf: &Crf,
+        count: usize,
+    ) -> Option<(Places<'_, S>, Option<&mut Cache<'w, S>>)> {
         let (grid, first, key_stride) =
             (kernel.refine(crf.grid), usize::from(self.filled), self.key_stride(crf));
         let rows = self.rows.get_mut(first * grid.stride..)?;
         let bias = grid.row(crf.rows::<S>(grid, Row::Bias), 0)?;
-        let mut fresh = rows.get_mut((crf.span() - 1) * grid.stride..)?;
-        for _ in words.tokens {
-            copy_scores(fresh.split_off_mut(..grid.stride)?, bias);
+        let mut fresh =
+            rows.get_mut((crf.span() - 1) * grid.stride..)?.get_mut(..count * grid.stride)?;
+        while let Some(row @ [_, ..]) = fresh.split_off_mut(..grid.stride) {
+            copy_scores(row, bias);
         }
         let keys = self.keys.get_mut(usize::from(crf.header.history) + first..).unwrap_or_default();
-        self.filled += words.tokens.len() as u8;
-        words::Job { crf, settings, words, rows, keys, key_stride }.run(
-            kernel,
-            self.cache.as_mut(),
-            word,
-        )
+        self.filled += count as u8;
+        Some((Places { rows, keys, key_stride }, self.cache.as_mut()))
     }
 
     /// Gives the newest token the keys of its other input columns.
     pub fn read_columns<'t>(
         &mut self,
-        (crf, settings): (&Crf, &Settings),
+        Tables { crf, settings }: Tables,
         word: &mut Word,
         cell: impl Fn(usize) -> &'t [u8],
     ) -> Option<()> {
@@ -170,12 +218,8 @@ impl<'w, S: Score> Scorer<'w, S> {
             self.rows.get_mut(first * grid.stride..)?,
             edges,
         )?;
-        for before in 0..header.ahead {
-            let at = usize::from(header.history) + first + usize::from(before);
-            self.set_keys(crf, at, Key::outside(i32::from(before) + 1))?;
-        }
         self.ended = true;
-        Some(())
+        self.set_outside(crf, usize::from(header.history) + first, 1..i32::from(header.ahead) + 1)
     }
 
     /// Adds what the new places score together with those before them, and returns their numbers.
@@ -237,7 +281,8 @@ impl<'w, S: Score> Scorer<'w, S> {
                 let key = key_at(self.keys, stride, crf, family, rows.start)?;
                 family.add_one(kernel, crf, key, self.transitions)?;
             }
-            transitions = self.transitions;
+            swap_order(self.transitions);
+            transitions = <[S::Stored]>::ref_from_bytes(self.transitions.as_bytes()).ok()?;
         }
         Some((self.rows.get(rows.start * grid.stride..rows.end * grid.stride)?, transitions))
     }
@@ -245,12 +290,14 @@ impl<'w, S: Score> Scorer<'w, S> {
     /// Empties the batch, which is full, keeping what the next one adds to.
     #[inline(always)]
     pub fn recycle(&mut self, crf: &Crf) -> Option<()> {
-        // As wide as can be copied without a call to memmove.
-        type Piece = [u64; if cfg!(vectors) { 4 } else { 1 }];
         let (batch, stride) = (usize::from(self.batch), self.key_stride(crf));
-        let pieces = <[Piece]>::mut_from_bytes(self.rows.as_mut_bytes()).ok()?;
-        let row = crf.grid.stride * size_of::<S>() / size_of::<Piece>();
-        drop_front(pieces, batch * row, (batch + crf.span() - 1) * row);
+        let pieces = <[[u64; 4]]>::mut_from_bytes(self.rows.as_mut_bytes()).ok()?;
+        let row = crf.grid.stride * size_of::<S>() / size_of::<[u64; 4]>();
+        for to in 0..(crf.span() - 1) * row {
+            // Taken apart, a piece is moved without a call to memmove.
+            let [a, b, c, d] = *pieces.get(to + batch * row)?;
+            *pieces.get_mut(to)? = [a, b, c, d];
+        }
         for view in 0..crf.views.len() {
             drop_front(
                 self.keys.get_mut(view * stride..)?,

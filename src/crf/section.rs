@@ -137,7 +137,8 @@ impl<'m> Crf<'m> {
     }
 
     /// The rows from `row` on.
-    #[inline(always)]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
     pub fn rows<S: Score>(&self, grid: Grid, row: Row) -> &'m [S::Stored] {
         self.transitions::<S>().get((grid.labels + row as usize) * grid.stride..).unwrap_or(&[])
     }

@@ -13,7 +13,8 @@ pub(crate) struct Token {
     /// [`Token::INVALID`], its part in a rule's entity or veto, or else 0.
     pub mark: u8,
     pub label: u8,
-    /// The paths still disagreed on its label, and the best so far was taken.
+    /// The paths still disagreed on its label, and the best so far was taken. While the token waits
+    /// for a batch, this is instead the tokens from it to its sentence's end, if that has been read.
     pub forced: u8,
 }
 

@@ -1,6 +1,6 @@
 //! Checks a CRF section, so that its sums cannot overflow and every kernel gives one result.
 
-use super::family::{Family, as_entries, as_weights};
+use super::family::{Entry, Family, as_entries, as_weights};
 use super::score::{Number, Score};
 use super::section::{HEAP_PADDING, Row};
 use super::{Crf, MAX_BATCH};
@@ -108,10 +108,10 @@ fn largest_weight<S: Score>(crf: &Crf, family: &Family) -> Option<i32> {
         most = if value.len() == dense_bytes {
             most.max(largest(as_weights::<S>(value), 0))
         } else {
-            let (end, most) =
-                as_entries::<S>(value).fold((0, most), |(end, most), (skip, weight)| {
-                    ((skip + 1).saturating_add(end), most.max(weight.get().abs()))
-                });
+            let widen = |(end, most): (usize, i32), &Entry { skip, weight }: &Entry<S::Weight>| {
+                (end.saturating_add(1 + usize::from(skip)), most.max(weight.get().abs()))
+            };
+            let (end, most) = as_entries::<S>(value).iter().fold((0, most), widen);
             (end <= cells).then_some(most)?
         };
     }

@@ -35,6 +35,7 @@ impl View {
     pub const SUFFIX: u8 = 4;
     /// Added to one of the three kinds above, to read the lower-case form.
     pub const LOWER: u8 = 1;
+    #[cfg(feature = "host")]
     pub const SHAPE: u8 = 6;
     pub const COLUMN: u8 = 7;
     pub const LEXICON: u8 = 8;
@@ -70,14 +71,17 @@ impl View {
     /// What this view reads of the cell in its column.
     #[inline(always)]
     pub fn selector(self) -> Selector {
-        let form = if self.kind & Self::LOWER == 0 { Form::Cased } else { Form::Lower };
-        match self.kind {
-            Self::SHAPE => Selector::SHAPE,
-            Self::COLUMN => Selector::new(Form::Cased, Part::Whole),
-            Self::LEXICON.. => Selector::CLASS,
-            Self::SUFFIX.. => Selector::new(form, Part::Suffix(self.argument)),
-            // A prefix of no characters stands for the whole word.
-            _ => Selector::new(form, Part::Prefix(self.argument)),
-        }
+        use {Form::*, Part::*};
+        static OF_KIND: [Selector; 8] = [
+            Selector::new(Cased, Whole),
+            Selector::new(Lower, Whole),
+            Selector::new(Cased, Prefix(MAX_AFFIX)),
+            Selector::new(Lower, Prefix(MAX_AFFIX)),
+            Selector::new(Cased, Suffix(MAX_AFFIX)),
+            Selector::new(Lower, Suffix(MAX_AFFIX)),
+            Selector::SHAPE,
+            Selector::new(Cased, Whole),
+        ];
+        OF_KIND.get(usize::from(self.kind)).unwrap_or(&Selector::CLASS).cut_to(self.argument)
     }
 }

@@ -1,6 +1,8 @@
 //! Viterbi in bounded memory: labels are given out once every surviving path agrees on them.
 
-use super::kernel::{Arrival, Grid, Kernel, arrive};
+use core::hint::select_unpredictable;
+
+use super::kernel::{Arrival, Calm, Grid, Kernel, arrive};
 use super::score::{LANES, Number, Score};
 use super::section::Row;
 use super::{Crf, Token};
@@ -12,8 +14,8 @@ pub(crate) struct Viterbi<'w, S> {
     next_scores: &'w mut [S],
     /// The best of `scores`.
     top: i32,
-    /// No label that scores this much less than the best can be a contender.
-    spread: i32,
+    limits: Limits,
+    calm: Option<&'w Calm>,
     /// For each undecided token and label, the label before it on that path.
     back: &'w mut [u8],
     /// Room for one list of labels.
@@ -23,13 +25,17 @@ pub(crate) struct Viterbi<'w, S> {
 }
 
 impl<'w, S: Score> Viterbi<'w, S> {
-    pub fn new(crf: &Crf, carver: &mut Carver<'w>) -> Self {
+    /// A `roomy` workspace has a little to spare for a short cut.
+    pub fn new(crf: &Crf, roomy: bool, carver: &mut Carver<'w>) -> Self {
         let Grid { labels, stride } = crf.grid;
         Self {
             scores: carver.take(stride),
             next_scores: carver.take(stride),
             top: 0,
-            spread: spread::<S>(crf),
+            limits: Limits::new::<S>(crf),
+            calm: (cfg!(vectors) && roomy)
+                .then(|| carver.take::<Calm>(1).first_mut()?.prepare(crf))
+                .flatten(),
             back: carver.take(usize::from(crf.header.undecided_limit) * labels + LANES),
             list: carver.take(labels),
             undecided: 0,
@@ -46,7 +52,8 @@ impl<'w, S: Score> Viterbi<'w, S> {
     }
 
     /// Extends the paths by a token for each row of `emissions`. They must all fit.
-    #[inline(always)]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
     pub fn extend<K: Kernel<S>>(
         &mut self,
         kernel: K,
@@ -55,37 +62,41 @@ impl<'w, S: Score> Viterbi<'w, S> {
         transitions: &[S::Stored],
     ) -> Option<()> {
         let grid = kernel.refine(crf.grid);
+        let ranges = crf.rows::<S>(grid, Row::Lowest).split_at_checked(grid.stride)?;
         while !emissions.is_empty() {
             let (back, top) = (self.back.get_mut(self.undecided * grid.labels..)?, self.top);
             if kernel.relaxes_all(grid) && self.started {
                 let to = Arrival { labels: grid.labels, emissions, top, scores: self.scores, back };
-                self.top = apart!(kernel, kernel.relax_all(transitions, to))?;
+                self.top = apart!(kernel, kernel.relax_all(transitions, self.calm, to))?;
                 self.undecided += emissions.len() / grid.stride.max(LANES);
                 break;
             }
-            let (scores, open) = (self.scores.get(..grid.labels)?, crf.header.open_labels.into());
+            let scores = self.scores.get(..grid.labels)?;
             // A sentence starts from one imaginary label, whose transitions are the start row.
-            let (from, scores, transitions, labels, top) = match self.started {
+            let (from, scores, rows, labels, top) = match self.started {
                 true => (
-                    contenders(crf, scores, top.saturating_sub(self.spread), self.list),
+                    contenders(scores, ranges, (top, self.limits), self.list)?,
                     scores,
                     transitions,
-                    open,
+                    crf.header.open_labels.into(),
                     top,
                 ),
                 false => {
                     (&[0][..], &[S::wrap(0)][..], crf.rows::<S>(grid, Row::Start), grid.labels, 0)
                 }
             };
-            let from = from.iter().filter_map(|&from| {
-                Some((from, *scores.get(usize::from(from))?, grid.row(transitions, from.into())?))
+            let from = from.iter().map_while(|&from| {
+                Some((
+                    from,
+                    *scores.get(usize::from(from))?,
+                    rows.get(usize::from(from) * grid.stride..)?,
+                ))
             });
             let to = Arrival { labels, emissions, top, scores: self.next_scores, back };
-            self.top = apart!(kernel, kernel.relax(from, to))?;
+            self.top = kernel.relax(from, to)?;
             if self.started {
-                let to = Arrival { labels, emissions, top, scores: self.next_scores, back };
-                self.top =
-                    self.top.max(apart!(kernel, continue_entities(crf, scores, transitions, to))?);
+                let to = &mut Arrival { labels, emissions, top, scores: self.next_scores, back };
+                self.top = self.top.max(continue_entities(crf, scores, transitions, to)?);
             }
             core::mem::swap(&mut self.scores, &mut self.next_scores);
             (self.undecided, self.started) = (self.undecided + 1, true);
@@ -146,12 +157,10 @@ impl<'w, S: Score> Viterbi<'w, S> {
     /// The lowest label wins a tie, so that all targets agree.
     fn best_label(&self, crf: &Crf, finish: &[S::Stored]) -> u8 {
         let (mut best, mut top) = (0, i32::MIN);
-        for (label, (score, extra)) in
-            self.scores.iter().zip(finish).take(crf.grid.labels).enumerate()
-        {
-            let extra = extra.get();
-            if score.get() != S::UNREACHED && score.get() + extra > top {
-                (best, top) = (label, score.get() + extra);
+        let scores = self.scores.get(..crf.grid.labels).unwrap_or_default();
+        for (label, (score, extra)) in scores.iter().zip(finish).enumerate() {
+            if score.get() + extra.get() > top && score.get() != S::UNREACHED {
+                (best, top) = (label, score.get() + extra.get());
             }
         }
         best as u8
@@ -203,59 +212,52 @@ impl<'w, S: Score> Viterbi<'w, S> {
     }
 }
 
-/// How far pair weights can move one transition against another.
-fn pair_slack<S: Score>(crf: &Crf) -> i32 {
-    2 * crf.pair_families.len() as i32 * S::MAX_WEIGHT
+/// What rules a label out as the best predecessor of any open label.
+#[derive(Clone, Copy)]
+struct Limits {
+    /// The highest transition into an open label.
+    highest: i32,
+    /// How far pair weights can move one transition against another.
+    slack: i32,
 }
 
-/// The most by which one transition into an open label can beat another.
-fn spread<S: Score>(crf: &Crf) -> i32 {
-    let ranges =
-        crf.rows::<S>(crf.grid, Row::Lowest).iter().zip(crf.rows::<S>(crf.grid, Row::Highest));
-    let widen = |(low, high): (i32, i32), (a, b): (&S::Stored, &S::Stored)| {
-        (low.min(a.get()), high.max(b.get()))
-    };
-    let (low, high) = ranges.take(crf.grid.labels).fold((0, 0), widen);
-    high - low + pair_slack::<S>(crf)
-}
-
-/// The labels that might be the best predecessor of some open label, in order. None scores less
-/// than `least`.
-#[inline(never)]
-fn contenders<'l, S: Score>(crf: &Crf, scores: &[S], least: i32, list: &'l mut [u8]) -> &'l [u8] {
-    // Every open label gets at least floor = max over from of (score[from] + lowest[from]), so a
-    // label with score + highest < floor wins nowhere.
-    let (lowest, highest) =
-        (crf.rows::<S>(crf.grid, Row::Lowest), crf.rows::<S>(crf.grid, Row::Highest));
-    let sum =
-        |row: &[S::Stored], label: usize| Some(scores.get(label)?.get() + row.get(label)?.get());
-    let (mut floor, mut count, mut rest) = (2 * S::UNREACHED + S::LIMIT, 0, scores.iter());
-    while rest.any(|score| score.get() >= least)
-        && let Some(entry) = list.get_mut(count)
-    {
-        let label = scores.len() - rest.len() - 1;
-        (*entry, count, floor) =
-            (label as u8, count + 1, floor.max(sum(lowest, label).unwrap_or(floor)));
+impl Limits {
+    fn new<S: Score>(crf: &Crf) -> Self {
+        let slack = 2 * crf.pair_families.len() as i32 * S::MAX_WEIGHT;
+        let highest = crf.rows::<S>(crf.grid, Row::Highest).get(..crf.grid.labels).unwrap_or(&[]);
+        Self { highest: highest.iter().fold(0, |most, it| most.max(it.get())), slack }
     }
-    let (floor, mut kept) = (floor - pair_slack::<S>(crf), 0);
-    for at in 0..count {
-        let label = list.get(at).copied().unwrap_or(0);
-        if sum(highest, label.into()) >= Some(floor)
-            && let Some(entry) = list.get_mut(kept)
-        {
-            (*entry, kept) = (label, kept + 1);
+}
+
+/// The labels that might be the best predecessor of some open label, in order.
+#[inline(never)]
+fn contenders<'l, S: Score>(
+    scores: &[S],
+    (lowest, highest): (&[S::Stored], &[S::Stored]),
+    (top, limits): (i32, Limits),
+    list: &'l mut [u8],
+) -> Option<&'l [u8]> {
+    // Every open label gets at least floor = score[leader] + lowest[leader], so a label with
+    // score + highest < floor wins nowhere.
+    let leader = scores.iter().position(|score| score.get() == top)?;
+    let floor = top + lowest.get(leader)?.get() - limits.slack;
+    let (least, mut count, mut rest) = (floor - limits.highest, 0, scores.iter());
+    while let Some(score) = rest.find(|score| score.get() >= least) {
+        let label = scores.len() - rest.len() - 1;
+        if score.get() + highest.get(label)?.get() >= floor {
+            (*list.get_mut(count)?, count) = (label as u8, count + 1);
         }
     }
-    list.get(..kept).unwrap_or_default()
+    list.get(..count)
 }
 
 /// The step for the labels from `to.labels` on, each of which has two predecessors.
-#[inline(always)]
+#[inline(never)]
 fn continue_entities<S: Score>(
     crf: &Crf,
     scores: &[S],
     transitions: &[S::Stored],
-    to: Arrival<S>,
+    to: &mut Arrival<S>,
 ) -> Option<i32> {
     let (open, stride, mut top) = (to.labels, crf.grid.stride, S::UNREACHED);
     let count = crf.predecessors.len();
@@ -273,7 +275,7 @@ fn continue_entities<S: Score>(
         let (via_a, via_b) = (via(a)?, via(b)?);
         let arrived = arrive::<S>(via_a.max(via_b), emissions.get(at)?.get(), to.top);
         (*new.get_mut(at)?, *back.get_mut(at)?) =
-            (S::wrap(arrived), core::hint::select_unpredictable(via_b > via_a, b, a));
+            (S::wrap(arrived), select_unpredictable(via_b > via_a, b, a));
         top = top.max(arrived);
     }
     Some(top)

@@ -1,6 +1,6 @@
 //! Opening a model, and asking what is in it.
 
-use core::ffi::{CStr, c_char, c_void};
+use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 
 use super::pointer::{output, slice};
@@ -104,12 +104,12 @@ pub unsafe extern "C" fn nerlet_model_info(
 unsafe fn give_name(
     model: *const nerlet_model,
     name: *mut *const c_char,
-    find: impl for<'m> FnOnce(&Model<'m>) -> Option<&'m CStr>,
+    find: impl for<'m> FnOnce(&Model<'m>) -> Option<&'m [u8]>,
 ) -> nerlet_status {
     status_of(|| {
         // SAFETY: as the caller promises.
         let (model, name) = unsafe { (opened(model)?, output(name)?) };
-        name.write(find(model).ok_or(NERLET_ERR_ARGUMENT)?.as_ptr());
+        name.write(find(model).ok_or(NERLET_ERR_ARGUMENT)?.as_ptr().cast());
         Ok(())
     })
 }

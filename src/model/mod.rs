@@ -65,10 +65,10 @@ impl<'m> Model<'m> {
 
     /// The name of an [`Entity::rule`](crate::Entity::rule).
     pub fn rule(&self, rule: u8) -> Option<&'m str> {
-        self.rule_name(rule)?.to_str().ok()
+        str::from_utf8(self.rule_name(rule)?).ok()
     }
 
-    pub(crate) fn rule_name(&self, rule: u8) -> Option<&'m core::ffi::CStr> {
+    pub(crate) fn rule_name(&self, rule: u8) -> Option<&'m [u8]> {
         #[cfg(feature = "rules")]
         let all = self.rules.as_ref()?.names;
         #[cfg(not(feature = "rules"))]
@@ -88,7 +88,7 @@ impl<'m> Model<'m> {
 
     /// The name of an [`Entity::label`](crate::Entity::label), such as `LOC`.
     pub fn label(&self, label: u16) -> Option<&'m str> {
-        self.names.label(label.into())?.to_str().ok()
+        str::from_utf8(self.names.label(label.into())?).ok()
     }
 
     /// The [`Entity::label`](crate::Entity::label) of entities called `name`.
@@ -104,7 +104,7 @@ impl<'m> Model<'m> {
     /// The name of a label from [`Tagger::label_tokens`](crate::Tagger::label_tokens), such as
     /// `B-LOC`.
     pub fn token_label(&self, label: u16) -> Option<&'m str> {
-        self.names.token_label(label.into())?.to_str().ok()
+        str::from_utf8(self.names.token_label(label.into())?).ok()
     }
 
     /// The first place in `text` where a sentence is sure to end, whatever came before `text` and

@@ -1,7 +1,5 @@
 //! The names section: what a model's numbered labels are called.
 
-use core::ffi::CStr;
-
 use serde::{Deserialize, Serialize};
 
 use crate::crf::Crf;
@@ -27,7 +25,7 @@ impl<'m> Names<'m> {
         count(self.labels)
     }
 
-    pub fn label(&self, index: usize) -> Option<&'m CStr> {
+    pub fn label(&self, index: usize) -> Option<&'m [u8]> {
         nth(self.labels, index)
     }
 
@@ -36,7 +34,7 @@ impl<'m> Names<'m> {
         names.position(|other| other.strip_suffix(&[0]) == Some(name))?.try_into().ok()
     }
 
-    pub fn token_label(&self, index: usize) -> Option<&'m CStr> {
+    pub fn token_label(&self, index: usize) -> Option<&'m [u8]> {
         nth(self.token_labels, index)
     }
 }
@@ -46,6 +44,13 @@ fn count(names: &[u8]) -> usize {
     names.iter().filter(|&&byte| byte == 0).count()
 }
 
-pub(super) fn nth(names: &[u8], index: usize) -> Option<&CStr> {
-    CStr::from_bytes_until_nul(names.split_inclusive(|&byte| byte == 0).nth(index)?).ok()
+/// A name, without the zero that is sure to follow it.
+pub(super) fn nth(mut names: &[u8], mut index: usize) -> Option<&[u8]> {
+    loop {
+        let (name, rest) = names.split_at_checked(names.iter().position(|&byte| byte == 0)?)?;
+        if index == 0 {
+            return Some(name);
+        }
+        (names, index) = (rest.get(1..)?, index - 1);
+    }
 }

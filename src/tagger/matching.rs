@@ -134,13 +134,13 @@ impl Matching<'_> {
         queue: &mut Queue,
         tap: &mut Tap,
     ) -> Option<bool> {
-        let places = queue.room(queue.spare())?;
+        let places = queue.room(usize::MAX)?;
         let Read { count, pause, .. } = self.read(settings, (stream, input), word, places)?;
         let near = self.restore(input, places.get_mut(..count)?)?;
         queue.accept(count, near);
         queue.decide(count);
         if pause == Pause::SentenceEnd {
-            queue.end_sentence();
+            queue.set_sentence_end(true);
             tap.end_sentence();
         }
         Some(pause != Pause::Starved)

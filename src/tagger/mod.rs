@@ -1,5 +1,6 @@
 //! The pipeline from text or tokens to entities, in the caller's workspace.
 
+mod advance;
 #[cfg(feature = "probabilities")]
 mod confidence;
 mod entity;

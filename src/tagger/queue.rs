@@ -28,10 +28,11 @@ pub(super) struct Queue<'w> {
 }
 
 impl<'w> Queue<'w> {
-    pub fn new(crf: &Crf, batch: usize, carver: &mut Carver<'w>) -> Self {
+    /// At most `count` tokens are read at once.
+    pub fn new(crf: &Crf, count: usize, carver: &mut Carver<'w>) -> Self {
         let header = &crf.header;
         Self::empty(
-            carver.take(usize::from(header.undecided_limit) + usize::from(header.ahead) + batch),
+            carver.take(usize::from(header.undecided_limit) + usize::from(header.ahead) + count),
         )
     }
 
@@ -44,25 +45,23 @@ impl<'w> Queue<'w> {
         *self = Self::empty(core::mem::take(&mut self.tokens));
     }
 
-    /// Drops the tokens that have been read, to make room.
-    #[inline(always)]
-    pub fn compact(&mut self) {
-        drop_front(self.tokens, self.read.into(), self.len.into());
-        self.len -= self.read;
-        self.decided -= self.read;
-        self.read = 0;
-        self.sentence_ended = false;
-    }
-
-    /// Room for `count` more tokens, which [`Queue::accept`] then takes in.
+    /// Room for at most `count` more tokens, which [`Queue::accept`] then takes in.
     #[inline(always)]
     pub fn room(&mut self, count: usize) -> Option<&mut [Token]> {
-        self.tokens.get_mut(self.len.into()..)?.get_mut(..count)
+        if self.read > 0 {
+            drop_front(self.tokens, self.read.into(), self.len.into());
+            (self.len, self.decided, self.read) =
+                (self.len - self.read, self.decided - self.read, 0);
+        }
+        let room = self.tokens.get_mut(self.len.into()..)?;
+        let count = count.min(room.len());
+        room.get_mut(..count)
     }
 
-    #[cfg(feature = "rules")]
-    pub fn spare(&self) -> usize {
-        self.tokens.len().saturating_sub(self.len.into())
+    /// The last `count` tokens that were taken in.
+    #[inline(always)]
+    pub fn newest(&mut self, count: usize) -> Option<&mut [Token]> {
+        self.tokens.get_mut(usize::from(self.len).checked_sub(count)?..self.len.into())
     }
 
     /// `near` is an offset within two gigabytes of the new tokens.
@@ -86,11 +85,12 @@ impl<'w> Queue<'w> {
     }
 
     pub fn has_decided(&self) -> bool {
-        self.decided > 0
+        self.decided > self.read
     }
 
-    pub fn end_sentence(&mut self) {
-        self.sentence_ended = true;
+    /// Says whether the last token with a label ends its sentence.
+    pub fn set_sentence_end(&mut self, ended: bool) {
+        self.sentence_ended = ended;
     }
 
     /// Where the first entity or token that is not yet given out starts.
@@ -114,7 +114,7 @@ impl<'w> Queue<'w> {
         loop {
             let labelled = self.tokens.get(self.read.into()..self.decided.into())?;
             let is_outside = |token: &&Token| {
-                usize::from(token.label) == outside && (!cfg!(feature = "rules") || token.mark == 0)
+                usize::from(u16::from_le_bytes([token.mark, token.label])) == outside
             };
             let skipped = if self.open.is_some() {
                 0

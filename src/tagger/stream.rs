@@ -34,12 +34,21 @@ pub(super) struct Stream<'w> {
     carry: &'w mut [u8],
     carry_at: u16,
     carry_len: u16,
+    /// A read goes on past the ends of sentences, and notes them in [`Token::forced`].
+    pub reads_ahead: bool,
 }
 
 impl<'w> Stream<'w> {
     pub fn new(lines: bool, gather: bool, carver: &mut Carver<'w>) -> Self {
         let carry = carver.take(if gather { GATHER_BYTES } else { EDGE_BYTES });
-        Self { tokenizer: Tokenizer::new(lines), offset: 0, carry, carry_at: 0, carry_len: 0 }
+        Self {
+            tokenizer: Tokenizer::new(lines),
+            offset: 0,
+            carry,
+            carry_at: 0,
+            carry_len: 0,
+            reads_ahead: false,
+        }
     }
 
     pub fn reset(&mut self) {
@@ -97,7 +106,19 @@ impl<'w> Stream<'w> {
             any_invalid.set(any_invalid.get() | piece.invalid);
             Token::new(piece, offset as u32)
         };
-        let (count, mut pause) = self.tokenizer.read(settings, scratch, &mut cursor, places, store);
+        let mut count = 0;
+        let mut pause = loop {
+            let places = places.get_mut(count..).unwrap_or_default();
+            let (read, pause) = self.tokenizer.read(settings, scratch, &mut cursor, places, store);
+            count += read;
+            let reads_ahead = cfg!(feature = "word-cache") && self.reads_ahead;
+            match places.first_mut() {
+                Some(first) if reads_ahead && pause == Pause::SentenceEnd && read > 0 => {
+                    first.forced = read as u8;
+                }
+                _ => break pause,
+            }
+        };
         match cursor.at.checked_sub(carried) {
             Some(taken) => (chunk.at, self.carry_at, self.carry_len) = (chunk.at + taken, 0, 0),
             None => self.carry_at += cursor.at as u16,

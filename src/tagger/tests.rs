@@ -107,7 +107,7 @@ fn vectors_and_the_cache_change_nothing() {
         let (bytes, text) = model_and_text(&mut Rng::with_seed(seed));
         let model = Model::open(&bytes).unwrap();
         let plain = entities(&model, Processor::SCALAR, 0, &text);
-        for spare in [0, 700, 40_000, 300_000] {
+        for spare in [0, 700, 50_000, 100_000, 600_000] {
             for processor in [Processor::SCALAR, Processor::detect()] {
                 assert_eq!(
                     entities(&model, processor, spare, &text),
@@ -130,10 +130,13 @@ fn any_chunking_gives_the_one_shot_result() {
         let model = Model::open(&bytes).unwrap();
         let whole = entities(&model, Processor::detect(), 0, &text);
         let longest = random.choice([1, 5, 90, 400]).unwrap();
-        for gather in [false, true] {
+        for (gather, spare) in [(false, 0), (true, 0), (false, 600_000), (true, 600_000)] {
             let options = Options { gather, ..Options::default() };
-            let mut workspace = vec![0xff; Tagger::workspace_size(&model, options)];
+            let mut workspace = vec![0xff; Tagger::workspace_size(&model, options) + spare];
             let mut tagger = Tagger::new(&model, options, &mut workspace).unwrap();
+            // A text that is abandoned leaves nothing behind.
+            tagger.tag(&text).unwrap().next();
+            tagger.reset();
             let (mut rest, mut found) = (&text[..], Vec::<Entity>::new());
             while !rest.is_empty() {
                 let chunk = rest.split_off(..random.usize(..=longest.min(rest.len()))).unwrap();

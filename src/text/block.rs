@@ -27,11 +27,6 @@ impl Block {
         }
         let quarters: [[u8; 16]; 4] = zerocopy::transmute!(*bytes);
         let quarters = quarters.map(u8x16::from_array);
-        let is = |bytes: u8x16, byte: u8| bytes.simd_eq(u8x16::splat(byte));
-        let within = |bytes: u8x16, first: u8, last: u8| {
-            let above = bytes - u8x16::splat(first);
-            above.min(u8x16::splat(last - first)).simd_eq(above)
-        };
         macro_rules! set {
             ($bytes:ident => $test:expr) => {{
                 let mut set = 0;
@@ -60,6 +55,25 @@ impl Block {
         let (starts, ends) = (words & !(words << 1) | signs, !words & words << 1 | signs << 1);
         Some(Block { at, starts, ends: ends & settled, ends_early: others != 0 })
     }
+}
+
+/// Two sets of `bytes`: the small ASCII letters, and the second bytes of those of Latin-1.
+#[inline(always)]
+pub(super) fn small_letters(bytes: &[u8; 16]) -> (u32, u32) {
+    let bytes = u8x16::from_array(*bytes);
+    let seconds = (within(bytes, 0x9f, 0xbf) & !is(bytes, 0xb7)).to_bitmask();
+    (within(bytes, b'a', b'z').to_bitmask(), is(bytes, 0xc3).to_bitmask() << 1 & seconds)
+}
+
+#[inline(always)]
+fn is(bytes: u8x16, byte: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+    let above = bytes - u8x16::splat(first);
+    above.min(u8x16::splat(last - first)).simd_eq(above)
 }
 
 impl Iterator for Block {

@@ -1,6 +1,6 @@
 //! Coarse character classes and simple case folding, the same with every compiler.
 
-use super::tables::{ASCII, BLOCKS, CASES, PAGES, PLANE};
+use super::tables::{ASCII, BLOCKS, CASE_EXTENTS, CASES, PAGES, PLANE};
 
 /// What a character is, as far as tokens and sentences care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,7 +123,8 @@ pub(crate) fn ascii_class(byte: u8) -> Option<Class> {
 }
 
 /// The class of a code point. Above U+FFFF it is known by block only.
-#[inline]
+#[cfg_attr(vectors, inline)]
+#[cfg_attr(not(vectors), inline(never))]
 pub(crate) fn class_of(code: u32) -> Class {
     let in_tables = |code: usize| {
         let page = PAGES.get(usize::from(*PLANE.get(code >> 8)?))?;
@@ -143,13 +144,14 @@ pub(crate) fn fold_case(code: u32) -> u32 {
     if let 0x41..=0x5a = code {
         return code | 0x20;
     }
-    let run = CASES.partition_point(|&[_, last, ..]| u32::from(last) < code);
-    match CASES.get(run) {
-        Some(&[first, _, step, delta])
-            if code >= first.into() && (step == 1 || (code ^ u32::from(first)) & 1 == 0) =>
-        {
-            (code as u16).wrapping_add(delta).into()
-        }
-        _ => code,
-    }
+    let Some(run) = CASES.partition_point(|&[first, _]| u32::from(first) <= code).checked_sub(1)
+    else {
+        return code;
+    };
+    let (Some(&[first, delta]), Some(&extent)) = (CASES.get(run), CASE_EXTENTS.get(run)) else {
+        return code;
+    };
+    // With every other letter folding, an odd distance is rotated out of reach.
+    let steps = (code - u32::from(first)).rotate_right((extent & 1).into());
+    if steps <= (extent >> 1).into() { (code as u16).wrapping_add(delta).into() } else { code }
 }

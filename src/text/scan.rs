@@ -83,6 +83,18 @@ fn may_be_cut(word: Option<&[u8]>, first: Class) -> bool {
     }
 }
 
+/// The commonest token, if it comes at `at`: a space, and ASCII letters up to a space or a comma.
+#[inline(always)]
+pub(super) fn plain_word(text: &[u8], at: usize) -> Option<Piece> {
+    let [b' ', rest @ ..] = text.get(at..)? else { return None };
+    let rest = rest.get(..MAX_TOKEN_BYTES).unwrap_or(rest);
+    let mut after = rest.iter();
+    let ends_plainly = matches!(after.find(|byte| !byte.is_ascii_alphabetic())?, b' ' | b',');
+    let len = rest.len() - after.len() - 1;
+    let is_plain = ends_plainly && len > 0;
+    is_plain.then_some(Piece { start: at + 1, len, invalid: false })
+}
+
 /// The separators in `1.250,50`, `12:30` and their Arabic forms.
 fn joins_digits(code: u32) -> bool {
     matches!(code, 0x2c | 0x2e | 0x3a | 0x66b | 0x66c)

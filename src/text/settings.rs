@@ -99,6 +99,13 @@ impl<'m> Settings<'m> {
         self.flags & flag::RAW_BYTES != 0
     }
 
+    /// Whether any of the small letters from U+00DF to U+00FF may fold.
+    #[cfg(vectors)]
+    #[inline(always)]
+    pub(super) fn folds_latin(&self) -> bool {
+        self.lone_folds >> (0xdf % 64) != 0
+    }
+
     /// What replaces `first` and `second` (zero for none), if the model folds them.
     #[inline(always)]
     pub(super) fn fold(&self, first: u32, second: u32) -> Option<[u32; 2]> {

@@ -142,6 +142,33 @@ fn a_word_has_the_same_keys_whatever_may_be_read_after_it() {
 }
 
 #[test]
+fn affixes_count_characters_as_core_does() {
+    let (section, mut random) = (section("en"), fastrand::Rng::with_seed(1));
+    let letters = ['a', 'z', 'k', 'e', 'Q', '7', 'é', 'ß', 'ÿ', 'É', '÷', 'ж', 'Ж', 'ش', '東', '𐌰'];
+    for _ in 0..20_000 {
+        let known = random.usize(1..=letters.len());
+        let token =
+            Vec::from_iter((0..random.usize(1..12)).map(|_| letters[random.usize(..known)]));
+        let (cased, count) = (String::from_iter(&token), random.usize(1..=7));
+        let (mut alone, mut word) = (Word::new_zeroed(), Word::new_zeroed());
+        alone.load(&TextSettings::open(&section), cased.as_bytes(), cased.len());
+        let text = cased.clone() + &"é ".repeat(8);
+        word.load(&TextSettings::open(&section), text.as_bytes(), cased.len());
+        let prefix = String::from_iter(token.iter().take(count));
+        let suffix = String::from_iter(&token[token.len().saturating_sub(count)..]).to_lowercase();
+        for (selector, expected) in [
+            (Selector::new(Form::Cased, Part::Prefix(count as u8)), prefix.as_bytes()),
+            (Selector::new(Form::Lower, Part::Suffix(count as u8)), suffix.as_bytes()),
+            (Selector::SHAPE, alone.select(Selector::SHAPE)),
+        ] {
+            assert_eq!([word.select(selector), alone.select(selector)], [expected; 2], "{cased}");
+            let [together, _] = Word::keys(core::slice::from_ref(&word), 9, selector);
+            assert_eq!(together, word.key(9, selector));
+        }
+    }
+}
+
+#[test]
 fn decoding_agrees_with_core() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..200_000 {
@@ -257,6 +284,7 @@ fn the_tables_fit_in_five_kibibytes() {
         size_of_val(&PAGES),
         size_of_val(&BLOCKS),
         size_of_val(&CASES),
+        size_of_val(&CASE_EXTENTS),
     ];
     assert!(sizes.iter().sum::<usize>() <= 5 * 1024);
 }

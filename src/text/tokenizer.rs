@@ -3,7 +3,7 @@
 use zerocopy::FromZeros;
 
 use super::class::{Char, Class};
-use super::scan::{LOOKAHEAD, Piece, measure};
+use super::scan::{LOOKAHEAD, Piece, measure, plain_word};
 use super::settings::Settings;
 use super::word::{Form, Part, Selector, Word};
 
@@ -79,11 +79,8 @@ impl Tokenizer {
     ) -> (usize, Pause) {
         let (room, mut places) = (places.len(), places.iter_mut());
         loop {
-            // An ordinary token after another changes nothing that is remembered.
             #[cfg(vectors)]
-            while self.in_sentence
-                && self.gap_bytes == 0
-                && self.ending == Ending::No
+            while self.is_after_ordinary()
                 && places.len() > 0
                 && let Some(block) = super::block::Block::new(cursor.text, cursor.at)
             {
@@ -96,11 +93,23 @@ impl Tokenizer {
                 }
             }
             let Some(place) = places.next() else { return (room, Pause::Full) };
+            if self.is_after_ordinary()
+                && let Some(piece) = plain_word(cursor.text, cursor.at)
+            {
+                (*place, cursor.at) = (store(piece), piece.start + piece.len);
+                continue;
+            }
             match self.next(settings, scratch, cursor) {
                 Ok(piece) => *place = store(piece),
                 Err(pause) => return (room - places.len() - 1, pause),
             }
         }
+    }
+
+    /// Whether an ordinary token would change nothing that is remembered.
+    #[inline(always)]
+    fn is_after_ordinary(&self) -> bool {
+        self.in_sentence && self.gap_bytes == 0 && self.ending == Ending::No
     }
 
     #[inline(never)]

@@ -17,11 +17,12 @@ pub(crate) const MAX_AFFIX: u8 = 7;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     Cased = 0,
-    Lower = MAX_TOKEN_BYTES as isize,
+    Lower = SHAPE_AT as isize + 8,
 }
 
-const SHAPE_AT: usize = 2 * MAX_TOKEN_BYTES;
-const CLASS_AT: usize = SHAPE_AT + 8;
+// Each form is followed by something that is written later, so that a write may run over.
+const SHAPE_AT: usize = MAX_TOKEN_BYTES;
+const CLASS_AT: usize = Form::Lower as usize + MAX_TOKEN_BYTES;
 
 /// How much of a form is wanted, in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +48,7 @@ impl Selector {
     pub const CLASS: Selector = Selector { form: CLASS_AT as u8, part: 8 };
 
     #[inline(always)]
-    pub fn new(form: Form, part: Part) -> Selector {
+    pub const fn new(form: Form, part: Part) -> Selector {
         let part = match part {
             Part::Whole => 0,
             Part::Prefix(chars) => chars,
@@ -55,13 +56,19 @@ impl Selector {
         };
         Selector { form: form as u8, part }
     }
+
+    /// The longest prefix or suffix becomes one of `chars` characters. Anything else stays.
+    #[inline(always)]
+    pub fn cut_to(self, chars: u8) -> Selector {
+        Selector { part: self.part & (chars | !MAX_AFFIX), ..self }
+    }
 }
 
 /// Room for one token's forms.
 #[derive(FromBytes, IntoBytes, Immutable)]
 #[repr(C, align(8))]
 pub(crate) struct Word {
-    /// The two forms, the shape, and a class.
+    /// The cased form, the shape, the lower form, and a class.
     bytes: [u8; CLASS_AT + 8],
     /// In bytes: of the whole, of its prefixes, of the shape and of its suffixes.
     lengths: [u8; 16],
@@ -73,7 +80,7 @@ pub(crate) struct Word {
 const SHAPE_RUN: u32 = 2;
 
 /// The last eight symbols of a shape, the newest in the low byte.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Shape(u64);
 
 impl Shape {
@@ -85,131 +92,144 @@ impl Shape {
     }
 
     #[inline(always)]
-    fn push(&mut self, class: Class, code: u32) {
-        let (symbol, run) = (Self::symbol(class, code), u32::MAX >> (32 - 8 * SHAPE_RUN));
+    fn push(&mut self, symbol: u8) {
+        let run = u32::MAX >> (32 - 8 * SHAPE_RUN);
         let full = self.0 as u32 & run == u32::from(symbol) * (run / 255);
-        self.0 = select_unpredictable(full, self.0, self.0 << 8 | u64::from(symbol));
+        self.0 = if full { self.0 } else { self.0 << 8 | u64::from(symbol) };
     }
 }
 
 /// A word that is being written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Draft {
     len: usize,
     shape: Shape,
-    /// The set of bytes that are not the first of a character.
-    inner: u64,
+    /// The bytes that are not the first of a character, as sets that count from the second byte
+    /// forwards and from the last one backwards.
+    inner: [u32; 2],
 }
 
 impl Word {
     /// Takes the first `len` bytes of `text`, or [`MAX_TOKEN_BYTES`] if that is less.
     #[inline(always)]
     pub fn load(&mut self, settings: &Settings, text: &[u8], len: usize) {
-        // Without wide registers the short cut is no shorter.
-        if !cfg!(vectors) || self.load_plain(text, len).is_none() {
-            self.load_any(settings, text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default());
+        #[cfg(vectors)]
+        if self.load_plain(settings, text, len).is_some() {
+            return;
         }
+        self.load_any(settings, text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default());
     }
 
-    /// The commonest words: one ASCII character and then up to fifteen small ASCII letters.
+    /// The commonest words: one ASCII character and then small letters of Latin-1, in 16 bytes.
+    #[cfg(vectors)]
     #[inline(always)]
-    fn load_plain(&mut self, text: &[u8], len: usize) -> Option<()> {
-        let bytes: [u8; 16] = *text.first_chunk()?;
-        let class = ascii_class(bytes[0]).filter(|&class| class != Class::Apostrophe)?;
-        let others = not_small_letters(u128::from_le_bytes(bytes)) & !0xff;
-        if len.wrapping_sub(1) >= (others.trailing_zeros() / 8) as usize {
+    fn load_plain(&mut self, settings: &Settings, text: &[u8], len: usize) -> Option<()> {
+        let (bytes, last): (&[u8; 16], _) = (text.first_chunk()?, len.checked_sub(1)?.min(16));
+        let (first, later) = (*text.first()?, (2u32 << last) - 2);
+        let class = ascii_class(first).filter(|&class| class != Class::Apostrophe)?;
+        let (small, seconds) = super::block::small_letters(bytes);
+        let inner = seconds & later;
+        if later & !(small | inner | inner >> 1) != 0 || (inner != 0 && settings.folds_latin()) {
             return None;
         }
-        let lower = u128::from_le_bytes(bytes) | u128::from(class == Class::Upper) << 5;
-        self.write(Form::Cased as usize, bytes);
-        self.write(Form::Lower as usize, lower.to_le_bytes());
-        let first = u64::from(Shape::symbol(class, bytes[0].into()));
-        let run = (len - 1).min(SHAPE_RUN as usize - usize::from(class == Class::Lower));
+        self.write(Form::Cased as usize, *bytes);
+        self.write(Form::Lower as usize, *bytes);
+        self.write(Form::Lower as usize, [first.to_ascii_lowercase()]);
+        let letters =
+            last - usize::from(inner != 0) - usize::from(inner & inner.wrapping_sub(1) != 0);
+        let run = letters.min(SHAPE_RUN as usize - usize::from(class == Class::Lower));
+        let first = u64::from(Shape::symbol(class, first.into()));
         let shape = Shape(first << (8 * run) | 0x7878_7878_u64 >> (32 - 8 * run));
-        self.finish(Draft { len, shape, inner: 0 });
+        let back = if inner == 0 { 0 } else { inner.reverse_bits() >> (31 - last) };
+        self.finish(Draft { len, shape, inner: [inner >> 1, back] });
         Some(())
     }
 
     #[inline(never)]
     fn load_any(&mut self, settings: &Settings, token: &[u8]) {
-        let mut draft = Draft { len: 0, shape: Shape(0), inner: 0 };
-        // ASCII needs no thought, unless a mark follows that may compose with it.
-        let plain = token.iter().position(|&byte| byte >= 0x80 || byte == b'`');
-        let (plain, rest) = token
-            .split_at_checked(plain.map_or(token.len(), |at| at.saturating_sub(1)))
-            .unwrap_or_default();
+        let mut draft = Draft::default();
         let (cased, lower) = self.bytes.split_at_mut(Form::Lower as usize);
-        for ((&byte, cased), lower) in plain.iter().zip(cased).zip(lower) {
-            let class = ascii_class(byte & 0x7f).unwrap_or(Class::Symbol);
-            (*cased, *lower) = (byte, byte | u8::from(class == Class::Upper) << 5);
-            draft.shape.push(class, byte.into());
+        for ((&byte, cased), lower) in token.iter().zip(cased).zip(lower) {
+            (*cased, *lower) = (byte, byte);
+            if byte.is_ascii_lowercase() {
+                draft.shape.push(b'x');
+            } else if let Some(class) = ascii_class(byte).filter(|_| byte != b'`') {
+                *lower = byte.to_ascii_lowercase();
+                draft.shape.push(Shape::symbol(class, byte.into()));
+            } else {
+                return self.load_rest(settings, token, draft);
+            }
+            draft.len += 1;
         }
-        draft.len = plain.len();
-        if !rest.is_empty() {
-            self.append_text(settings, &mut draft, rest);
+        self.finish(draft);
+    }
+
+    /// Goes on from `draft`, which has taken the plain ASCII at the start of `token`.
+    #[inline(never)]
+    fn load_rest(&mut self, settings: &Settings, token: &[u8], mut draft: Draft) {
+        // The last character and the draft before it, in case a mark composes with it.
+        let mut last = (Char { code: 0, len: 0, class: Class::Space }, draft);
+        let mut at = draft.len;
+        while let Some(mut c) = Char::at(token, at) {
+            at += usize::from(c.len);
+            match c.class {
+                Class::Invisible if !settings.raw_bytes() => continue,
+                Class::Apostrophe if !settings.raw_bytes() => c.code = b'\''.into(),
+                // What it may compose with came before `last` was kept.
+                Class::Mark if last.0.len == 0 && draft.len > 0 => {
+                    (at, draft) = (0, Draft::default());
+                    continue;
+                }
+                Class::Mark => {
+                    if let Some([code, _]) = settings.fold(last.0.code, c.code) {
+                        (c, draft) = (Char { code, ..last.0 }, last.1);
+                    }
+                }
+                _ => {}
+            }
+            last = (c, draft);
+            let may_fold = c.code >= 0x80 && c.class != Class::Invalid;
+            match may_fold.then(|| settings.fold(c.code, 0)).flatten() {
+                None => self.append(&mut draft, c.code, c.class),
+                Some(codes) => self.append_folded(&mut draft, codes),
+            }
         }
         self.finish(draft);
     }
 
     #[inline(never)]
-    fn append_text(&mut self, settings: &Settings, draft: &mut Draft, text: &[u8]) {
-        // The last character and the draft before it, in case a mark composes with it.
-        let mut last = (Char { code: 0, len: 0, class: Class::Space }, *draft);
-        let mut at = 0;
-        while let Some(mut c) = Char::at(text, at) {
-            at += usize::from(c.len);
-            match c.class {
-                Class::Invisible if !settings.raw_bytes() => continue,
-                Class::Apostrophe if !settings.raw_bytes() => c.code = b'\''.into(),
-                Class::Mark => {
-                    if let Some([code, _]) = settings.fold(last.0.code, c.code) {
-                        (c, *draft) = (Char { code, ..last.0 }, last.1);
-                    }
-                }
-                _ => {}
-            }
-            last = (c, *draft);
-            let folded = if c.code < 0x80 || c.class == Class::Invalid {
-                None
-            } else {
-                settings.fold(c.code, 0)
-            };
-            let count = folded
-                .map_or(1, |[first, second]| usize::from(first != 0) + usize::from(second != 0));
-            for &code in folded.unwrap_or([c.code, 0]).iter().take(count) {
-                self.append(draft, code, if folded.is_some() { class_of(code) } else { c.class });
-            }
+    fn append_folded(&mut self, draft: &mut Draft, codes: [u32; 2]) {
+        for code in codes.into_iter().take_while(|&code| code != 0) {
+            self.append(draft, code, class_of(code));
         }
     }
 
     /// Adds a character to both forms, if it fits.
-    #[inline(always)]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
     fn append(&mut self, draft: &mut Draft, code: u32, class: Class) {
-        // Some small letters fold too, such as the final sigma, but none in Latin-1.
-        let has_case = class == Class::Upper || (class == Class::Lower && code > 0xff);
-        let small = if has_case { fold_case(code) } else { code };
-        let (len, lead) = match code {
-            _ if class == Class::Invalid => (1, 0),
-            ..0x80 => (1, 0),
-            0x80..0x800 => (2, 0xc0),
-            0x800..0x1_0000 => (3, 0xe0),
-            _ => (4, 0xf0),
-        };
+        let (cased, len) = if class == Class::Invalid { (code, 1) } else { encode(code) };
         if draft.len + len <= MAX_TOKEN_BYTES {
-            for at in 0..len {
-                let (marker, bits) = if at == 0 { (lead, 0xff) } else { (0x80, 0x3f) };
-                let byte = |code: u32| [marker | (code >> (6 * (len - 1 - at))) as u8 & bits];
-                self.write(Form::Cased as usize + draft.len + at, byte(code));
-                self.write(Form::Lower as usize + draft.len + at, byte(small));
-            }
+            // Some small letters fold too, such as the final sigma, but none of these.
+            let is_small = class == Class::Lower && matches!(code, 0..=0xff | 0x430..=0x45f);
+            let has_case = class <= Class::Lower && !is_small;
+            let lower = if has_case { encode(fold_case(code)).0 } else { cased };
+            self.write(Form::Cased as usize + draft.len, cased.to_le_bytes());
+            self.write(Form::Lower as usize + draft.len, lower.to_le_bytes());
             // Accents count with their letter, so that one which the model has no fold for still
             // gives the same affixes composed or not.
-            let is_accent = (0x300..0x380).contains(&code);
-            draft.inner |= u64::from(((1u8 << len) - 2) | u8::from(is_accent)) << draft.len;
+            let (is_accent, later) =
+                (u32::from((0x300..0x380).contains(&code)), (1 << (len - 1)) - 1);
+            let [front, back] = &mut draft.inner;
+            *front |= match draft.len {
+                0 => later,
+                at => (later << 1 | is_accent).unbounded_shl(at as u32 - 1),
+            };
+            *back = *back << len | is_accent << 1 | later;
             draft.len += len;
         }
         if class != Class::Mark {
-            draft.shape.push(class, code);
+            draft.shape.push(Shape::symbol(class, code));
         }
     }
 
@@ -221,20 +241,26 @@ impl Word {
     }
 
     /// Stores the shape, and where the affixes are.
-    #[inline(always)]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
     fn finish(&mut self, Draft { len, shape, inner }: Draft) {
         const ONES: u64 = u64::MAX / 255;
-        let (prefixes, suffixes) = if inner == 0 {
-            // Byte n is the lesser of n and `len`.
-            let short = len.min(MAX_AFFIX.into());
-            let from_short = u64::MAX << (8 * short);
-            let affixes = 0x0706_0504_0302_0100 & !from_short | (short as u64 * ONES) & from_short;
-            (affixes & !0xff, affixes & !0xff)
-        } else {
-            (
-                affix_lengths(inner, len),
-                affix_lengths((inner >> 1).reverse_bits() >> (64 - len), len),
-            )
+        // Byte n is the lesser of n and the length.
+        static PLAIN: [[u8; 8]; 8] = [
+            [0, 0, 0, 0, 0, 0, 0, 0],
+            [0, 1, 1, 1, 1, 1, 1, 1],
+            [0, 1, 2, 2, 2, 2, 2, 2],
+            [0, 1, 2, 3, 3, 3, 3, 3],
+            [0, 1, 2, 3, 4, 4, 4, 4],
+            [0, 1, 2, 3, 4, 5, 5, 5],
+            [0, 1, 2, 3, 4, 5, 6, 6],
+            [0, 1, 2, 3, 4, 5, 6, 7],
+        ];
+        let [prefixes, suffixes] = match inner {
+            [0, 0] => {
+                [PLAIN.get(len.min(MAX_AFFIX.into())).map_or(0, |&it| u64::from_le_bytes(it)); 2]
+            }
+            [front, back] => [affix_lengths(front, len), affix_lengths(back, len)],
         };
         let suffix_starts = (len as u64 * ONES - suffixes) & !0xff;
         self.lengths =
@@ -244,10 +270,31 @@ impl Word {
     }
 
     #[cfg_attr(vectors, inline(always))]
-    pub fn key(&self, seed: u32, Selector { form, part }: Selector) -> Key {
-        let of_part = |table: &[u8; 16]| table.get(usize::from(part & 15)).copied().unwrap_or(0);
-        let start = usize::from(form) + usize::from(of_part(&self.starts));
-        Key::of(seed, &self.bytes, start, of_part(&self.lengths).into())
+    pub fn key(&self, seed: u32, selector: Selector) -> Key {
+        let (start, len) = self.place(selector);
+        Key::of(seed, &self.bytes, start, len)
+    }
+
+    /// The [`Word::key`] of each of the first `N` `words`.
+    #[inline(always)]
+    pub fn keys<const N: usize>(words: &[Word], seed: u32, selector: Selector) -> [Key; N] {
+        Key::of_each(
+            seed,
+            words,
+            #[inline(always)]
+            |word| {
+                let (start, len) = word.place(selector);
+                (&word.bytes, start, len)
+            },
+        )
+    }
+
+    /// Where the bytes that `selector` picks start, and their length.
+    #[inline(always)]
+    fn place(&self, Selector { form, part }: Selector) -> (usize, usize) {
+        let of_part =
+            |table: &[u8; 16]| table.get(usize::from(part & 15)).map_or(0, |&it| usize::from(it));
+        (usize::from(form) + of_part(&self.starts), of_part(&self.lengths))
     }
 
     #[cfg(feature = "rules")]
@@ -260,10 +307,9 @@ impl Word {
 
     /// The bytes that [`Word::key`] hashes.
     #[cfg(feature = "host")]
-    pub fn select(&self, Selector { form, part }: Selector) -> &[u8] {
-        let of_part = |table: &[u8; 16]| table.get(usize::from(part)).map_or(0, |&it| it.into());
-        let rest = self.bytes.get(usize::from(form) + of_part(&self.starts)..);
-        rest.and_then(|rest| rest.get(..of_part(&self.lengths))).unwrap_or_default()
+    pub fn select(&self, selector: Selector) -> &[u8] {
+        let (start, len) = self.place(selector);
+        self.bytes.get(start..start + len).unwrap_or_default()
     }
 
     /// Keeps the word's class in some lexicon.
@@ -280,26 +326,29 @@ impl Word {
     }
 }
 
-/// The top bit of each byte that is not from `a` to `z`.
-#[inline(always)]
-fn not_small_letters(bytes: u128) -> u128 {
-    const ONES: u64 = u64::MAX / 255;
-    let of_half = |bytes: u64| {
-        let low = bytes & (ONES * 0x7f);
-        let (from_a, past_z) = (low + ONES * (0x80 - 0x61), low + ONES * (0x80 - 0x7b));
-        u128::from((!from_a | past_z | bytes) & (ONES * 0x80))
+/// A character's UTF-8, with the first byte lowest, and its length.
+#[cfg_attr(vectors, inline(always))]
+#[cfg_attr(not(vectors), inline(never))]
+fn encode(code: u32) -> (u32, usize) {
+    let (len, lead) = match code {
+        ..0x80 => return (code, 1),
+        0x80..0x800 => (2, 0xc0),
+        0x800..0x1_0000 => (3, 0xe0),
+        _ => (4, 0xf0),
     };
-    of_half((bytes >> 64) as u64) << 64 | of_half(bytes as u64)
+    let (bytes, top) =
+        (1..len).fold((0, code), |(bytes, top), _| ((bytes | 0x80 | top & 0x3f) << 8, top >> 6));
+    (bytes | lead | top, len)
 }
 
-/// In byte n from 1, how many of `len` bytes the first n characters take. `inner` is the set of
-/// bytes that continue a character.
+/// In byte n from 1, how many of `len` bytes the first n characters take. Bit k of `inner` says
+/// that k + 1 bytes end inside a character.
 #[inline(never)]
-fn affix_lengths(inner: u64, len: usize) -> u64 {
-    let (mut later_starts, mut lengths) = (!inner & !1, 0);
-    for chars in 1..=MAX_AFFIX {
-        lengths |= u64::from(later_starts.trailing_zeros().min(len as u32)) << (8 * chars);
-        later_starts &= later_starts.wrapping_sub(1);
+fn affix_lengths(inner: u32, len: usize) -> u64 {
+    let (mut cuts, mut lengths) = (!inner, [0; 8]);
+    for length in &mut lengths[1..] {
+        *length = (cuts.trailing_zeros() as u8 + 1).min(len as u8);
+        cuts &= cuts.wrapping_sub(1);
     }
-    lengths
+    u64::from_le_bytes(lengths)
 }

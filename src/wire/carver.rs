@@ -2,47 +2,55 @@
 
 use zerocopy::{FromBytes, IntoBytes};
 
+/// Every part is a whole number of these, and so suits every type on every target.
+#[derive(FromBytes, IntoBytes)]
+#[repr(C, align(8))]
+struct Cell([u8; 8]);
+
 /// Hands out typed parts of a workspace, or with no workspace, only adds up their sizes. One
 /// routine then serves both to lay a workspace out and to say how large it must be.
 pub(crate) struct Carver<'w> {
-    rest: &'w mut [u8],
+    rest: &'w mut [Cell],
     /// Bytes asked for so far. It does not depend on the target.
     pub taken: usize,
 }
 
 impl<'w> Carver<'w> {
-    /// Every part starts on such a boundary, which suits every type on every target.
-    const ALIGNMENT: usize = 8;
-
     pub fn new(workspace: &'w mut [u8]) -> Self {
-        let mut carver = Self { rest: workspace, taken: Self::ALIGNMENT };
-        carver.align(Self::ALIGNMENT);
-        carver
+        let skip = workspace.as_ptr().addr().wrapping_neg() % size_of::<Cell>();
+        let len = workspace.len().saturating_sub(skip) & !(size_of::<Cell>() - 1);
+        let aligned = workspace.get_mut(skip..skip + len).unwrap_or_default();
+        let rest = <[Cell]>::mut_from_bytes(aligned).unwrap_or_default();
+        Self { rest, taken: size_of::<Cell>() }
     }
 
     /// Skips to a multiple of `alignment`, a power of two, without counting the bytes.
     pub fn align(&mut self, alignment: usize) {
         let skip = self.rest.as_ptr().addr().wrapping_neg() & (alignment - 1);
-        self.rest = core::mem::take(&mut self.rest).get_mut(skip..).unwrap_or_default();
+        let whole = core::mem::take(&mut self.rest);
+        self.rest = whole.get_mut(skip / size_of::<Cell>()..).unwrap_or_default();
     }
 
     /// The next `count` items, with whatever the workspace held. Empty if there is no room.
+    #[inline(always)]
     pub fn take<T: FromBytes + IntoBytes>(&mut self, count: usize) -> &'w mut [T] {
-        <[T]>::mut_from_bytes(self.take_bytes(count * size_of::<T>())).unwrap_or_default()
+        let bytes = self.take_cells(count * size_of::<T>()).as_mut_bytes();
+        let len = count.min(bytes.len() / size_of::<T>()) * size_of::<T>();
+        bytes.get_mut(..len).and_then(|it| <[T]>::mut_from_bytes(it).ok()).unwrap_or_default()
     }
 
     #[inline(never)]
-    fn take_bytes(&mut self, len: usize) -> &'w mut [u8] {
-        let padded = len.next_multiple_of(Self::ALIGNMENT);
-        self.taken += padded;
+    fn take_cells(&mut self, bytes: usize) -> &'w mut [Cell] {
+        let count = bytes.div_ceil(size_of::<Cell>());
+        self.taken += count * size_of::<Cell>();
         let whole = core::mem::take(&mut self.rest);
-        let (part, rest) = whole.split_at_mut_checked(padded).unwrap_or_default();
+        let (part, rest) = whole.split_at_mut_checked(count).unwrap_or_default();
         self.rest = rest;
-        part.get_mut(..len).unwrap_or_default()
+        part
     }
 
     /// Bytes not handed out yet.
     pub fn spare(&self) -> usize {
-        self.rest.len()
+        size_of_val(self.rest)
     }
 }

@@ -32,15 +32,43 @@ impl Key {
     /// The key of `len` bytes of `padded`, from `start`. It must run on for eight more.
     #[inline(always)]
     pub fn of(seed: u32, padded: &[u8], start: usize, len: usize) -> Key {
-        let eight_at = |at| u64::from_le_bytes(bytes_at(padded, at).unwrap_or_default());
         let mut key = Key::opening(seed, len as u32);
         let (mut at, mut left) = (start, len);
         while left > 8 {
-            key = key.absorb(eight_at(at));
+            key = key.absorb(eight_at(padded, at));
             at += 8;
             left -= 8;
         }
-        key.absorb(eight_at(at) & LOW_BYTES.get(left).unwrap_or(&0))
+        key.absorb(eight_at(padded, at) & low_bytes(left as u32))
+    }
+
+    /// [`Key::of`] for the first `N` of `items`, each of which has such a `value`.
+    #[inline(always)]
+    pub fn of_each<T, const N: usize>(
+        seed: u32,
+        items: &[T],
+        value: impl Fn(&T) -> (&[u8], usize, usize),
+    ) -> [Key; N] {
+        // Most values are one piece, and a loop over just those goes on vectors.
+        let (mut pieces, mut lens) = ([0; N], [0; N]);
+        for ((piece, piece_len), item) in pieces.iter_mut().zip(&mut lens).zip(items) {
+            let (padded, start, len) = value(item);
+            (*piece, *piece_len) = (eight_at(padded, start), len as u32);
+        }
+        let (mut keys, mut long) = ([Key::default(); N], 0u32);
+        for ((key, &piece), &len) in keys.iter_mut().zip(&pieces).zip(&lens) {
+            *key = Key::opening(seed, len).absorb(piece & low_bytes(len));
+        }
+        for (at, &len) in lens.iter().enumerate() {
+            long |= u32::from(len > 8) << at;
+        }
+        while let Some(key) = keys.get_mut(long.trailing_zeros() as usize)
+            && let Some(item) = items.get(long.trailing_zeros() as usize)
+        {
+            let (padded, start, len) = value(item);
+            (*key, long) = (Key::of(seed, padded, start, len), long & (long - 1));
+        }
+        keys
     }
 
     /// The key of the place `distance` tokens before (negative) or after a sentence.
@@ -78,15 +106,14 @@ impl Key {
     }
 }
 
-/// Masks that keep the first 0 to 8 bytes.
-static LOW_BYTES: [u64; 9] = [
-    0,
-    0xff,
-    0xffff,
-    0xff_ffff,
-    0xffff_ffff,
-    0xff_ffff_ffff,
-    0xffff_ffff_ffff,
-    0xff_ffff_ffff_ffff,
-    u64::MAX,
-];
+#[inline(always)]
+fn eight_at(padded: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes_at(padded, at).unwrap_or_default())
+}
+
+/// The mask that keeps the first `count` of eight bytes.
+#[inline(always)]
+fn low_bytes(count: u32) -> u64 {
+    let of_half = |count: u32| !u32::MAX.unbounded_shl(8 * count);
+    u64::from(of_half(count)) | u64::from(of_half(count.saturating_sub(4))) << 32
+}

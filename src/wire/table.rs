@@ -51,20 +51,32 @@ impl Table {
     /// Where in `heap` the only slot that may hold `key` starts, and whether it does.
     #[inline(always)]
     pub fn probe(&self, heap: &[u8], key: Key) -> Option<(usize, bool)> {
+        let slot = self.locate(heap, key)?;
+        Some((slot, self.holds(heap, slot, key.low)?))
+    }
+
+    /// The first half of [`Table::probe`], which does not read the slot.
+    #[inline(always)]
+    pub fn locate(&self, heap: &[u8], key: Key) -> Option<usize> {
         let pilot_at = self.pilots_at.get() as usize + 2 * bucket_of(key, self.bucket_count.get());
         let pilot = u16::from_le_bytes(bytes_at(heap, pilot_at)?);
-        let at = self.slot_at(slot_of(key, pilot, self.slot_count.get()));
+        Some(self.slot_at(slot_of(key, pilot, self.slot_count.get())))
+    }
+
+    /// Whether the slot at `at` holds the key with this low half.
+    #[inline(always)]
+    pub fn holds(&self, heap: &[u8], at: usize, key_low: u32) -> Option<bool> {
         // Wrapping in 32 bits spares a 64-bit target the test for overflow.
         let tail_at = (at as u32).wrapping_add(self.slot_bytes.get().into()).wrapping_sub(4);
         let tail = u32::from_le_bytes(bytes_at(heap, tail_at as usize)?);
-        Some((at, (tail ^ key.low) & self.fingerprint_mask.get() == 0))
+        Some((tail ^ key_low) & self.fingerprint_mask.get() == 0)
     }
 
-    /// Where the value of `key` starts in an inline table, or else where a value of zeros does.
+    /// In an inline table, `at` if that slot holds the key, or else where a value of zeros starts.
     #[inline(always)]
-    pub fn inline_value(&self, heap: &[u8], key: Key) -> Option<usize> {
-        let (slot, found) = self.probe(heap, key)?;
-        Some(core::hint::select_unpredictable(found, slot, self.spare_slot_at()))
+    pub fn inline_value(&self, heap: &[u8], at: usize, key_low: u32) -> Option<usize> {
+        let found = self.holds(heap, at, key_low)?;
+        Some(core::hint::select_unpredictable(found, at, self.spare_slot_at()))
     }
 
     /// Where slot number `slot` starts.

@@ -43,6 +43,12 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
+    fn prefetch(self, address: *const i8) {
+        // SAFETY: every x86-64 has the instruction, and no address makes it fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+    }
+
+    #[inline(always)]
     fn splat(self, value: i16) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_set1_epi16(value) }
@@ -60,10 +66,9 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
-    fn store<T: Number>(self, lanes: __m256i, numbers: &mut [T; LANES]) {
-        const { assert!(size_of::<T>() == 2) };
-        // SAFETY: `self` proves AVX2, the array is 32 bytes, and any bytes make a `Number`.
-        unsafe { _mm256_storeu_si256(numbers.as_mut_ptr().cast(), lanes) }
+    fn store(self, lanes: __m256i, scores: &mut [i16; LANES]) {
+        // SAFETY: `self` proves AVX2, and the array is 32 bytes.
+        unsafe { _mm256_storeu_si256(scores.as_mut_ptr().cast(), lanes) }
     }
 
     #[inline(always)]
@@ -117,6 +122,22 @@ impl Instructions for Native {
             };
             _mm256_shuffle_epi8(half, bytes)
         }
+    }
+
+    #[inline(always)]
+    fn pick(self, lanes: __m256i, from: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let bytes = _mm256_mullo_epi16(from, self.splat(0x0202));
+            let bytes = self.wrapping_add(bytes, self.splat(0x0100));
+            _mm256_shuffle_epi8(_mm256_permute4x64_epi64(lanes, 0x44), bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn any_greater(self, a: __m256i, b: __m256i) -> bool {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi16(a, b)) != 0 }
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The inner loops, once in plain Rust and once on vectors. Both give the same results.
 
 // build.rs sets `vectors` where the `simd` feature has something to offer.
+mod calm;
 #[cfg_attr(vectors = "avx2", path = "avx2.rs")]
 #[cfg_attr(vectors = "neon", path = "neon.rs")]
 #[cfg_attr(not(vectors), path = "no_vectors.rs")]
@@ -11,6 +12,7 @@ mod vector;
 #[cfg(all(vectors, feature = "wide-scores"))]
 mod wide;
 
+pub(super) use calm::Calm;
 use native::Native;
 pub(crate) use scalar::Scalar;
 pub(super) use scalar::arrive;
@@ -69,13 +71,7 @@ pub(crate) trait Kernel<S: Score>: Copy {
 
     /// Adds to each of the first `rows` padded rows of `sums` the next `grid.labels` of `terms`,
     /// which must run on for a vector beyond the last.
-    fn add(
-        self,
-        grid: Grid,
-        rows: usize,
-        sums: &mut [impl Number],
-        terms: &[impl Number],
-    ) -> Option<()>;
+    fn add(self, grid: Grid, rows: usize, sums: &mut [S], terms: &[impl Number]) -> Option<()>;
 
     /// [`Kernel::add`] for the terms from each of `starts`, each time one row
     /// further on in `sums`. The terms must run on for [`RUN_PADDING`] beyond the last start.
@@ -108,9 +104,18 @@ pub(crate) trait Kernel<S: Score>: Copy {
 
     /// [`Kernel::relax`] from every label, once for each row of `to.emissions`, with `to.scores`
     /// holding the scores before and after. It needs [`Kernel::relaxes_all`].
-    fn relax_all(self, _transitions: &[S::Stored], _to: Arrival<S>) -> Option<i32> {
+    fn relax_all(
+        self,
+        _transitions: &[S::Stored],
+        _calm: Option<&Calm>,
+        _to: Arrival<S>,
+    ) -> Option<i32> {
         None
     }
+
+    /// Says that `items[at]` will soon be wanted, if there is such an item.
+    #[inline(always)]
+    fn prefetch<T>(self, _items: &[T], _at: usize) {}
 
     /// Runs `work`, which must be `#[inline(always)]`, in a function of its own with this kernel's
     /// instructions. A small function keeps its loop's values in registers.

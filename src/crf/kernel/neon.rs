@@ -54,13 +54,9 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
-    fn store<T: Number>(self, lanes: Lanes, numbers: &mut [T; LANES]) {
-        const { assert!(size_of::<T>() == 2) };
-        // SAFETY: the target has NEON, the array is 32 bytes, and any bytes make a `Number`.
-        unsafe {
-            let bytes = int8x16x2_t(vreinterpretq_s8_s16(lanes.0), vreinterpretq_s8_s16(lanes.1));
-            vst1q_s8_x2(numbers.as_mut_ptr().cast(), bytes);
-        }
+    fn store(self, lanes: Lanes, scores: &mut [i16; LANES]) {
+        // SAFETY: the target has NEON, and the array is 32 bytes.
+        unsafe { vst1q_s16_x2(scores.as_mut_ptr(), lanes) }
     }
 
     #[inline(always)]
@@ -114,6 +110,22 @@ impl Instructions for Native {
                 vqtbl1q_s8(vreinterpretq_s8_s16(half), vreinterpretq_u8_u16(vdupq_n_u16(bytes)));
             int16x8x2_t(vreinterpretq_s16_s8(picked), vreinterpretq_s16_s8(picked))
         }
+    }
+
+    #[inline(always)]
+    fn pick(self, lanes: Lanes, from: Lanes) -> Lanes {
+        // SAFETY: the target has NEON.
+        let pick = |from| unsafe {
+            let bytes = vreinterpretq_u8_s16(vmlaq_n_s16(vdupq_n_s16(0x0100), from, 0x0202));
+            vreinterpretq_s16_s8(vqtbl1q_s8(vreinterpretq_s8_s16(lanes.0), bytes))
+        };
+        int16x8x2_t(pick(from.0), pick(from.1))
+    }
+
+    #[inline(always)]
+    fn any_greater(self, a: Lanes, b: Lanes) -> bool {
+        // SAFETY: the target has NEON.
+        unsafe { vmaxvq_u16(vorrq_u16(vcgtq_s16(a.0, b.0), vcgtq_s16(a.1, b.1))) != 0 }
     }
 
     #[inline(always)]

@@ -15,12 +15,12 @@ impl<S: Score> Kernel<S> for Scalar {
         work()
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn add(
         self,
         grid: Grid,
         rows: usize,
-        mut sums: &mut [impl Number],
+        mut sums: &mut [S],
         mut terms: &[impl Number],
     ) -> Option<()> {
         for _ in 0..rows {
@@ -41,32 +41,50 @@ impl<S: Score> Kernel<S> for Scalar {
         to: Arrival<S>,
     ) -> Option<i32> {
         let (scores, back) = (to.scores.get_mut(..to.labels)?, to.back.get_mut(..to.labels)?);
-        // The last predecessor, often the only one, is tried in the pass that finishes the scores.
-        let (mut from, mut held) = (from, false);
-        let (mut label, mut score, mut transitions) = from.next()?;
-        for next in from {
-            for ((best, back), weight) in scores.iter_mut().zip(&mut *back).zip(transitions) {
-                let sum = (score.get() + weight.get()).max(S::DEAD);
-                if !held || sum > best.get() {
-                    (*best, *back) = (S::wrap(sum), label);
-                }
-            }
-            ((label, score, transitions), held) = (next, true);
-        }
-        let mut top = S::UNREACHED;
-        for (((best, back), weight), emission) in
-            scores.iter_mut().zip(back).zip(transitions).zip(to.emissions)
-        {
-            let mut sum = score.get() + weight.get();
-            if held && best.get() >= sum {
-                sum = best.get();
-            } else {
-                *back = label;
-            }
-            let arrived = arrive::<S>(sum, emission.get(), to.top);
-            (*best, top) = (S::wrap(arrived), top.max(arrived));
+        let (emissions, mut top) = (to.emissions.get(..to.labels)?, S::UNREACHED);
+        for (turn, (label, score, transitions)) in from.enumerate() {
+            let way = Way { label, base: score.get() - to.top, dead: S::DEAD - to.top };
+            let terms = (transitions.get(..to.labels)?, emissions);
+            top = match turn {
+                0 => way.offer::<S, true>(terms, scores, back, top),
+                _ => way.offer::<S, false>(terms, scores, back, top),
+            };
         }
         Some(top)
+    }
+}
+
+/// One predecessor. Its score, and the sum that is dead, are less the best score of its token.
+#[derive(Clone, Copy)]
+struct Way {
+    label: u8,
+    base: i32,
+    dead: i32,
+}
+
+impl Way {
+    /// Takes each label that it is the `FIRST` or the best way into so far. Returns the best of
+    /// `top` and the new scores. By itself, the loop fits a small processor's registers.
+    #[inline(never)]
+    fn offer<S: Score, const FIRST: bool>(
+        self,
+        (transitions, emissions): (&[S::Stored], &[S]),
+        scores: &mut [S],
+        back: &mut [u8],
+        mut top: i32,
+    ) -> i32 {
+        for (((weight, emission), score), back) in
+            transitions.iter().zip(emissions).zip(scores).zip(back)
+        {
+            let sum = self.base + weight.get();
+            let arrived = sum + emission.get();
+            if (FIRST || arrived > score.get()) && sum > self.dead {
+                (*score, *back, top) = (S::wrap(arrived), self.label, top.max(arrived));
+            } else if FIRST {
+                *score = S::wrap(S::UNREACHED);
+            }
+        }
+        top
     }
 }
 

@@ -1,6 +1,6 @@
 //! The kernel on vectors of sixteen 16-bit scores, for any processor that has them.
 
-use super::{Arrival, Grid, Job, Kernel, Predecessor, add_one_by_one};
+use super::{Arrival, Calm, Grid, Job, Kernel, Predecessor, add_one_by_one};
 use crate::crf::score::{LANES, Number, Score};
 use crate::wire::I16;
 
@@ -11,11 +11,12 @@ pub(super) trait Instructions: Copy {
 
     /// See [`Kernel::apart`].
     fn apart<T>(self, work: impl FnOnce() -> T) -> T;
+    /// Starts to fetch the memory at any `address`, with no other effect.
+    fn prefetch(self, _address: *const i8) {}
     fn splat(self, value: i16) -> Self::Lanes;
     /// Loads little-endian numbers of one or two bytes.
     fn load<T: Number>(self, numbers: &[T; LANES]) -> Self::Lanes;
-    /// Stores little-endian numbers of two bytes.
-    fn store<T: Number>(self, lanes: Self::Lanes, numbers: &mut [T; LANES]);
+    fn store(self, lanes: Self::Lanes, scores: &mut [i16; LANES]);
     /// Stores lanes that hold 0 to 255.
     fn store_bytes(self, lanes: Self::Lanes, bytes: &mut [u8; LANES]);
     fn wrapping_add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
@@ -26,6 +27,9 @@ pub(super) trait Instructions: Copy {
     fn if_greater(self, a_b: [Self::Lanes; 2], then_otherwise: [Self::Lanes; 2]) -> Self::Lanes;
     /// One lane, in every lane.
     fn spread(self, lanes: Self::Lanes, lane: u8) -> Self::Lanes;
+    /// For each lane, the one of the first eight `lanes` that its number in `from` names.
+    fn pick(self, lanes: Self::Lanes, from: Self::Lanes) -> Self::Lanes;
+    fn any_greater(self, a: Self::Lanes, b: Self::Lanes) -> bool;
     /// The largest lane, in every lane.
     fn largest(self, lanes: Self::Lanes) -> Self::Lanes;
     fn first(self, lanes: Self::Lanes) -> i16;
@@ -67,6 +71,13 @@ impl<I: Instructions> Best<I> {
     fn or(self, cpu: I, other: Self) -> Self {
         let from = cpu.if_greater([other.sums, self.sums], [other.from, self.from]);
         Self { sums: cpu.max(self.sums, other.sums), from }
+    }
+
+    /// Writes a row of `labels` pointers to `back`, and returns the rest.
+    #[inline(always)]
+    fn point_back(self, cpu: I, back: &mut [u8], labels: usize) -> Option<&mut [u8]> {
+        cpu.store_bytes(self.from, back.first_chunk_mut()?);
+        back.get_mut(labels.min(LANES)..)
     }
 
     /// The new scores.
@@ -114,6 +125,7 @@ fn add_run<I: Instructions, const N: usize>(
 fn relax_all<I: Instructions, const N: usize>(
     cpu: I,
     transitions: &[I16],
+    calm: Option<&Calm>,
     to: Arrival<i16>,
 ) -> Option<i32> {
     let mut rows = [cpu.splat(i16::FORBIDDEN as i16); N];
@@ -123,8 +135,24 @@ fn relax_all<I: Instructions, const N: usize>(
         }
     }
     let (held, mut back) = (to.scores.first_chunk_mut::<LANES>()?, to.back);
-    let (mut scores, mut top) = (cpu.load(held), cpu.splat(to.top as i16));
-    for emissions in to.emissions.as_chunks().0 {
+    let (mut scores, mut emissions) = (cpu.load(held), to.emissions.as_chunks().0.iter());
+    loop {
+        if let Some(Calm { handicaps, from: [first, own], transitions: [enter, stay] }) = calm {
+            let (mut open, first, own) = (scores, cpu.load(first), cpu.load(own));
+            while !cpu
+                .any_greater(cpu.saturating_add(scores, cpu.load(handicaps)), cpu.spread(open, 0))
+                && let Some(emissions) = emissions.next()
+            {
+                let entering = cpu.saturating_add(cpu.pick(open, first), cpu.load(enter));
+                let staying = cpu.saturating_add(scores, cpu.load(stay));
+                let best = Best::<I> { sums: entering, from: first };
+                let best = best.or(cpu, Best { sums: staying, from: own });
+                scores = best.arrive(cpu, emissions, cpu.spread(open, 0));
+                open = cpu.wrapping_add(cpu.load(enter), cpu.load(emissions));
+                back = best.point_back(cpu, back, to.labels)?;
+            }
+        }
+        let Some(emissions) = emissions.next() else { break };
         // Each token waits for the one before, so the maxima form a tree and not a chain.
         let mut ways = [Best { sums: scores, from: scores }; N];
         for (from, (way, &row)) in ways.iter_mut().zip(&rows).enumerate() {
@@ -139,13 +167,11 @@ fn relax_all<I: Instructions, const N: usize>(
             }
         }
         let best = *ways.first()?;
-        scores = best.arrive(cpu, emissions, top);
-        top = cpu.largest(scores);
-        cpu.store_bytes(best.from, back.first_chunk_mut()?);
-        back = back.get_mut(to.labels.min(LANES)..)?;
+        scores = best.arrive(cpu, emissions, cpu.largest(scores));
+        back = best.point_back(cpu, back, to.labels)?;
     }
     cpu.store(scores, held);
-    Some(cpu.first(top).into())
+    Some(cpu.first(cpu.largest(scores)).into())
 }
 
 impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_ROWS> {
@@ -158,11 +184,16 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
     }
 
     #[inline(always)]
+    fn prefetch<T>(self, items: &[T], at: usize) {
+        self.0.prefetch(items.as_ptr().wrapping_add(at).cast());
+    }
+
+    #[inline(always)]
     fn add(
         self,
         grid: Grid,
         rows: usize,
-        sums: &mut [impl Number],
+        sums: &mut [i16],
         mut terms: &[impl Number],
     ) -> Option<()> {
         let (Self(cpu), vectors) = (self, grid.stride / LANES);
@@ -231,13 +262,13 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
     }
 
     #[inline(always)]
-    fn relax_all(self, transitions: &[I16], to: Arrival<i16>) -> Option<i32> {
+    fn relax_all(self, transitions: &[I16], calm: Option<&Calm>, to: Arrival<i16>) -> Option<i32> {
         // The sizes that one to four types have under IOB2, and then the rest.
         match to.labels {
-            ..=3 => relax_all::<I, 3>(self.0, transitions, to),
-            4..=7 => relax_all::<I, 7>(self.0, transitions, to),
-            8..=9 => relax_all::<I, 9>(self.0, transitions, to),
-            _ => relax_all::<I, LANES>(self.0, transitions, to),
+            ..=3 => relax_all::<I, 3>(self.0, transitions, calm, to),
+            4..=7 => relax_all::<I, 7>(self.0, transitions, calm, to),
+            8..=9 => relax_all::<I, 9>(self.0, transitions, calm, to),
+            _ => relax_all::<I, LANES>(self.0, transitions, calm, to),
         }
     }
 }

@@ -4,7 +4,7 @@ use core::hint::select_unpredictable;
 
 use super::native::Native;
 use super::vector::Instructions;
-use super::{Arrival, Grid, Job, Kernel, Predecessor, arrive};
+use super::{Arrival, Calm, Grid, Job, Kernel, Predecessor, arrive};
 use crate::crf::score::{LANES, Number, Score};
 use crate::wire::I32;
 
@@ -27,12 +27,7 @@ fn load<T: Number>(numbers: &[T], at: usize) -> Option<[i32; LANES]> {
 
 /// A row's last vector runs into the next row's terms.
 #[inline(always)]
-fn add_rows(
-    sums: &mut [impl Number],
-    vectors: usize,
-    terms: &[impl Number],
-    labels: usize,
-) -> Option<()> {
+fn add_rows(sums: &mut [i32], vectors: usize, terms: &[impl Number], labels: usize) -> Option<()> {
     for (row, sums) in sums.as_chunks_mut::<LANES>().0.chunks_exact_mut(vectors.max(1)).enumerate()
     {
         let (terms, _) = terms.get(row * labels..)?.get(..vectors * LANES)?.as_chunks::<LANES>();
@@ -113,13 +108,12 @@ impl Kernel<i32> for Wide {
     }
 
     #[inline(always)]
-    fn add(
-        self,
-        grid: Grid,
-        rows: usize,
-        sums: &mut [impl Number],
-        terms: &[impl Number],
-    ) -> Option<()> {
+    fn prefetch<T>(self, items: &[T], at: usize) {
+        self.0.prefetch(items.as_ptr().wrapping_add(at).cast());
+    }
+
+    #[inline(always)]
+    fn add(self, grid: Grid, rows: usize, sums: &mut [i32], terms: &[impl Number]) -> Option<()> {
         let sums = sums.get_mut(..rows * grid.stride)?;
         match grid.stride / LANES {
             1 => add_rows(sums, 1, terms, grid.labels),
@@ -151,7 +145,7 @@ impl Kernel<i32> for Wide {
     }
 
     #[inline(always)]
-    fn relax_all(self, transitions: &[I32], to: Arrival<i32>) -> Option<i32> {
+    fn relax_all(self, transitions: &[I32], _: Option<&Calm>, to: Arrival<i32>) -> Option<i32> {
         if to.labels <= LANES {
             relax_all::<1>(transitions, to)
         } else {

@@ -19,6 +19,8 @@ use crate::host::prelude::*;
 
 /// Paths agree long before this, on every corpus tried.
 const UNDECIDED_LIMIT: u8 = 32;
+/// They agreed within 13 tokens on those.
+const SHORT_UNDECIDED_LIMIT: u8 = 14;
 
 pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<u8>> {
     let (labels, plan, weight_bytes) =
@@ -54,13 +56,13 @@ pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<
         open_labels: labels.open_count() as u8,
         undecided_limit: match blueprint.goal {
             // With many labels, back-pointers are most of the workspace.
-            Goal::Size if labels.len() > 2 * LANES => UNDECIDED_LIMIT / 2,
+            Goal::Size if labels.len() > 2 * LANES => SHORT_UNDECIDED_LIMIT,
             Goal::Fidelity => u8::MAX,
             _ => UNDECIDED_LIMIT,
         },
         least_batch: match (blueprint.goal, labels.len() <= LANES) {
             (Goal::Size, true) => 4,
-            (Goal::Size, false) => 1,
+            (Goal::Size, false) => 2,
             (_, true) => 16,
             (_, false) => 4,
         },

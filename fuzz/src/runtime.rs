@@ -15,8 +15,9 @@ macro_rules! golden {
     };
 }
 
-static MODELS: LazyLock<[Model; 6]> = LazyLock::new(|| {
-    golden!("default", "small", "slots", "urdu", "knowledge", "rules").map(Result::unwrap)
+static MODELS: LazyLock<[Model; 7]> = LazyLock::new(|| {
+    golden!("default", "small", "slots", "urdu", "chinese", "knowledge", "rules")
+        .map(Result::unwrap)
 });
 
 /// Opens `bytes` with their length and checksum repaired, so that the checks behind are reached.

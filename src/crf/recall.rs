@@ -13,11 +13,17 @@ fn in_score_units(crf: &Crf, tenths: i8) -> i32 {
     units as i32 * i32::from(tenths.signum())
 }
 
-/// Lowers the outside label's score in each of `rows`, but never past what a model's own weights
+/// Lowers each outside label's score in each of `rows`, but never past what a model's own weights
 /// may add up to, so sums stay exact and every kernel still gives one result.
 #[inline(never)]
 pub(super) fn bias_rows<S: Score>(crf: &Crf, recall: i8, rows: &mut [S]) {
-    let Some(outside) = crf.labels.iter().position(|label| label.is_outside()) else { return };
+    for (outside, _) in crf.labels.iter().enumerate().filter(|(_, label)| label.is_outside()) {
+        bias_label(crf, outside, recall, rows);
+    }
+}
+
+#[inline(always)]
+fn bias_label<S: Score>(crf: &Crf, outside: usize, recall: i8, rows: &mut [S]) {
     let stride = crf.grid.stride.max(1);
     let arrivals =
         crf.transitions::<S>().iter().skip(outside).step_by(stride).take(crf.grid.labels);

@@ -7,6 +7,10 @@ use crate::crf::{Label, Role};
 /// The most labels in a model: a back-pointer is one byte.
 pub const MAX_LABELS: usize = 255;
 
+/// The bits of an outside label's kind, where that is its place in a word of several tokens.
+pub(super) const WORD_BEGAN: u8 = 1;
+pub(super) const WORD_GOES_ON: u8 = 2;
+
 #[derive(Clone, Debug)]
 pub(crate) struct LabelSet {
     pub labels: Vec<Label>,
@@ -34,7 +38,7 @@ impl LabelSet {
             return Err(Error::new(format!("{} labels; the limit is {MAX_LABELS}", labels.len())));
         }
         labels.sort_by_cached_key(|&label| {
-            (constrained.then_some(label.role()), scheme.spell(label, types))
+            (constrained.then_some(label.role()), scheme.spell(label, types), label.kind)
         });
         Ok(Self { labels, types: types.to_vec(), scheme, constrained })
     }
@@ -61,7 +65,9 @@ impl LabelSet {
         let [from, to] = [from, to].map(|label| label.map_or(Label::OUTSIDE, |at| self.labels[at]));
         let must_continue =
             to.role() >= Role::Inside || (self.scheme.marks_ends() && from.stays_open());
-        !self.constrained || !must_continue || to.continues(from)
+        let has = |label: Label, place: u8| label.is_outside() && label.kind & place != 0;
+        let words_agree = has(from, WORD_GOES_ON) == has(to, WORD_BEGAN);
+        !self.constrained || (words_agree && (!must_continue || to.continues(from)))
     }
 }
 

@@ -50,6 +50,16 @@ pub(crate) fn fold_letters<'a>(text: &mut TextSettings, words: impl Iterator<Ite
     }
 }
 
+/// Whether most words are in a script without spaces, which a model reads a character at a time.
+pub(crate) fn is_unspaced(corpus: &Corpus) -> bool {
+    let words = corpus.sentences.iter().flat_map(|sentence| sentence.words());
+    let votes = words.map(first_class).map(|class| match class {
+        Class::Unspaced | Class::Hiragana | Class::Katakana => 1,
+        _ => -i64::from(class.is_letter()),
+    });
+    votes.sum::<i64>() > 0
+}
+
 /// Whether most sentences end with a sentence mark.
 fn ends_with_marks(corpus: &Corpus) -> bool {
     let last =

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 use super::lexicon::Nature;
 use super::prelude::*;
 use crate::crf::View;
@@ -56,6 +58,11 @@ impl Template {
     /// What a small corpus gains from, beyond the defaults.
     pub fn for_small_corpus() -> Result<Vec<Template>> {
         Self::parse_all(include_str!("small-corpus.template"))
+    }
+
+    /// What a script without spaces needs, beyond the defaults.
+    pub fn for_unspaced_script() -> Result<Vec<Template>> {
+        Self::parse_all(include_str!("unspaced.template"))
     }
 
     pub fn parse_all(text: &str) -> Result<Vec<Template>> {
@@ -193,7 +200,8 @@ impl Macro {
         } else if name == "lexicon" {
             let (row, which) =
                 arguments.split_once(',').ok_or("%lexicon takes a row and a name")?;
-            let named = lexicons.iter().position(|&known| known == which.trim());
+            let composed = ComposingNormalizerBorrowed::new_nfc().normalize(which.trim());
+            let named = lexicons.iter().position(|&known| known == composed);
             let number = named.map(|number| number as u8).or(which.trim().parse().ok());
             let argument = number.ok_or_else(|| format!("there is no lexicon called `{which}`"))?;
             (row, View { kind: View::LEXICON, argument })

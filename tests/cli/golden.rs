@@ -24,13 +24,13 @@ fn golden() -> (Folder, Vec<(String, String)>) {
 fn each_prints_what_it_did_and_together_they_have_every_section() {
     let ((folder, commands), mut sections) = (golden(), BTreeSet::new());
     for (command, expected) in &commands {
-        assert_eq!(folder.run(command).stdout, *expected, "{command}");
+        assert_eq!(folder.run(command).stdout, *expected, "{command}; see tests/golden/rebuild");
         let model = command.split(' ').find(|word| word.ends_with(".nerlet")).unwrap();
         let parts = folder.json(&format!("inspect -m {model} --json"))["sections"].clone();
         sections.extend(parts.as_array().unwrap().iter().map(|part| part["name"].to_string()));
     }
     let all = r#""crf" "glossary" "lexicons" "names" "notes" "rules" "text""#;
-    assert_eq!((commands.len(), Vec::from_iter(sections).join(" ")), (8, all.into()));
+    assert_eq!((commands.len(), Vec::from_iter(sections).join(" ")), (9, all.into()));
 }
 
 #[test]

@@ -214,3 +214,17 @@ fn tabs_decide_the_columns_when_most_tokens_hold_spaces() {
     folder.write("corpus", "New York\tB-LOC\nis\tO\nSan Marco\tB-LOC\n").run("train corpus -o m");
     assert_eq!(folder.f1("m", "corpus"), 100.0);
 }
+
+#[test]
+fn a_corpus_in_words_of_a_script_without_spaces_teaches_their_edges() {
+    let folder = Folder::new();
+    let rows = "我们 O\n住在 O\n北京 B-LOC\n\n北京烤鸭 O\n很 O\n好吃 O\n\n";
+    folder.write("c", rows.repeat(5)).run("train c -o m");
+    let labels = folder.json("inspect m --json")["token_labels"].to_string();
+    assert_eq!(labels, r#"["O","O","O","O","B-LOC","E-LOC"]"#);
+    let tagged = folder.pipe("tag -m m --format inline", "我们住在北京\n\n北京烤鸭很好吃").stdout;
+    assert_eq!(tagged, "我们住在<LOC>北京</LOC>\n\n北京烤鸭很好吃");
+    assert_eq!(folder.pipe("redact -m m --recall 127", "我们住在").stdout, "[LOC][LOC]");
+    let detailed = folder.pipe("tag -m m --columns -v2", "我们\n").stdout;
+    assert!(detailed.contains("我们\tO/0.9") && detailed.matches("O/").count() == 2, "{detailed}");
+}

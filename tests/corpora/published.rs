@@ -84,8 +84,8 @@ fn chinese_and_japanese_score_alike_from_text_and_from_tokens() {
         println!(
             "{test}: {own:.2} as published, {tokens:.2} from a model's tokens, {text:.2} from text"
         );
-        assert!(text > 58.0 && (tokens - text).abs() <= 1.0);
+        assert!(text > 64.0 && (tokens - text).abs() <= 1.0);
         // The Chinese set comes in words, whose edges a model is held to and text does not show.
-        assert!(own - text <= 3.5);
+        assert!(own - text <= 2.0);
     }
 }

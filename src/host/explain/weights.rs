@@ -51,6 +51,7 @@ pub(super) fn of_sentence(
         true => [
             Template::defaults_with(&glossary.learned, model.rules.is_some())?,
             Template::for_small_corpus()?,
+            Template::for_unspaced_script()?,
         ]
         .concat(),
         false => Template::parse_all(&written)?,

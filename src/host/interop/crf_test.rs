@@ -215,7 +215,8 @@ impl<'m> CrfTest<'m> {
     fn by_name(&self, probability: impl Fn(usize) -> f32) -> IndexMap<&str, f32> {
         let mut sums = IndexMap::default();
         for (number, &name) in self.names.iter().enumerate() {
-            *sums.entry(name).or_default() += probability(number);
+            let sum = sums.entry(name).or_default();
+            *sum = f32::min(*sum + probability(number), 1.0);
         }
         sums
     }

@@ -2,13 +2,24 @@
 
 use std::ops::Range;
 
-use crate::crf::Label;
+use crate::crf::{Label, Role};
 use crate::fsm::Rules;
 use crate::host::corpus::{Corpus, Scheme, Sentence, Span};
-use crate::host::labels::LabelSet;
+use crate::host::labels::{LabelSet, WORD_BEGAN, WORD_GOES_ON};
 use crate::host::prelude::*;
 use crate::host::rules::trace::{self, Trace};
 use crate::text::{Settings, pieces};
+
+/// The labels that the CRF works with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Labelling {
+    /// The corpus's own, of which any may follow any.
+    AsWritten,
+    In(Scheme),
+    /// BIOES, and an outside label for each place in one of the corpus's words. A model that learns
+    /// where words end seldom ends an entity inside one, though its text shows no spaces.
+    WithWordEdges,
+}
 
 pub(super) struct Examples<'c> {
     /// Every distinct cell.
@@ -25,14 +36,17 @@ pub(super) struct Examples<'c> {
 }
 
 impl<'c> Examples<'c> {
-    /// With a `scheme`, entities are labelled anew in it. Without, labels stay as written and any
-    /// may follow any.
     pub fn new(
         corpus: &'c Corpus,
         text: &Settings,
         columns: usize,
-        scheme: Option<Scheme>,
+        labelling: Labelling,
     ) -> Result<Self> {
+        let scheme = match labelling {
+            Labelling::AsWritten => None,
+            Labelling::In(scheme) => Some(scheme),
+            Labelling::WithWordEdges => Some(Scheme::Bioes),
+        };
         let (mut values, mut sentences) = (IndexSet::default(), Vec::new());
         let (mut cells, mut labels) = (vec![Vec::new(); columns], Vec::<Label>::new());
         let mut sentence_weights = Vec::new();
@@ -51,6 +65,9 @@ impl<'c> Examples<'c> {
             };
             labels
                 .extend(scheme.map_or_else(|| sentence.labels.clone(), |s| s.encode(&spans, len)));
+            if labelling == Labelling::WithWordEdges {
+                mark_word_edges(sentence, text, &mut labels[start..]);
+            }
             sentences.extend((len > 0).then_some(start..labels.len()));
             sentence_weights.extend((len > 0).then_some(sentence.weight.0));
         }
@@ -95,4 +112,15 @@ fn split<'c>(
     }
     let moved = |span: Span| Span { start: starts[span.start], end: starts[span.end], ..span };
     (sentence.spans().into_iter().map(moved).filter(|span| span.start < span.end).collect(), count)
+}
+
+fn mark_word_edges(sentence: &Sentence, text: &Settings, labels: &mut [Label]) {
+    let places = sentence.words().flat_map(|word| {
+        let len = pieces(word.as_bytes(), 0, text.elision()).count();
+        (0..len)
+            .map(move |at| u8::from(at > 0) * WORD_BEGAN + u8::from(at + 1 < len) * WORD_GOES_ON)
+    });
+    for (label, place) in labels.iter_mut().zip(places).filter(|(label, _)| label.is_outside()) {
+        *label = Label::new(Role::Outside, place);
+    }
 }

@@ -15,7 +15,7 @@ mod tests;
 
 pub use report::{Built, DevReport, Event, Stop};
 
-use self::examples::Examples;
+use self::examples::{Examples, Labelling};
 use self::features::Dictionary;
 use self::problem::{Problem, Thresholds};
 use self::schedule::Schedule;
@@ -23,10 +23,11 @@ use super::corpus::{Corpus, Scheme, Source};
 use super::freeze::text::TextSettings;
 use super::freeze::{Blueprint, Goal, MAX_MODEL_BYTES};
 use super::knowledge::Knowledge;
+use super::labels::MAX_LABELS;
 use super::prelude::*;
 use super::recipe::Algorithm;
 use super::template::Template;
-use super::{Encoding, Notes, Recipe, language, read_text};
+use super::{Notes, Recipe, language, read_text};
 use crate::fsm::Rules;
 use crate::lexicon::WordClasses;
 use crate::model::file::Section;
@@ -116,7 +117,10 @@ fn check_dev(dev: &Corpus, blueprint: &Blueprint) -> Result<()> {
 fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blueprint, Problem)> {
     let knowledge = Knowledge::read(recipe)?;
     let mut templates = read_templates(recipe, corpus.columns(), &knowledge)?;
-    if recipe.template.is_none() && corpus.token_count() < SMALL_CORPUS_TOKENS {
+    let unspaced = !recipe.keep_tokens && !recipe.crfpp && language::is_unspaced(corpus);
+    if recipe.template.is_none() && unspaced {
+        templates.extend(Template::for_unspaced_script()?);
+    } else if recipe.template.is_none() && corpus.token_count() < SMALL_CORPUS_TOKENS {
         templates.extend(Template::for_small_corpus()?);
     }
     let columns = 1 + templates.iter().filter_map(Template::last_column).max().unwrap_or(0);
@@ -125,7 +129,8 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
     let settings = TextSettings::open(&section);
 
     let corpus = &*augment::apply(recipe, corpus, columns)?;
-    let mut examples = Examples::new(corpus, &settings, columns, train_scheme(recipe, corpus)?)?;
+    let labelling = labelling(recipe, corpus, unspaced && columns == 1)?;
+    let mut examples = Examples::new(corpus, &settings, columns, labelling)?;
     let mut labels = examples.labels.clone();
     if labels.len() < 2 {
         return Err(Error::new("every token has the same label, so there is nothing to learn"));
@@ -164,12 +169,13 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
 fn read_templates(recipe: &Recipe, columns: usize, knowledge: &Knowledge) -> Result<Vec<Template>> {
     let Some(path) = &recipe.template else { return knowledge.default_templates() };
     let lexicons = knowledge.lexicon_names();
-    let checked = Template::parse_naming(&read_text(path, Encoding::default())?, &lexicons)
-        .and_then(|templates| {
+    let checked = Template::parse_naming(&read_text(path, recipe.encoding)?, &lexicons).and_then(
+        |templates| {
             templates.iter().try_for_each(|template| template.check_columns(columns))?;
             templates.iter().try_for_each(|template| template.check_lexicons(lexicons.len()))?;
             Ok(templates)
-        });
+        },
+    );
     checked.map_err(|error| error.in_file(path))
 }
 
@@ -194,10 +200,9 @@ fn text_settings(
     text
 }
 
-/// The scheme that the CRF works in, or none if it takes labels as they are written.
-fn train_scheme(recipe: &Recipe, corpus: &Corpus) -> Result<Option<Scheme>> {
-    Ok(Some(match (recipe.train_scheme, corpus.scheme) {
-        (None, _) if recipe.crfpp => return Ok(None),
+fn labelling(recipe: &Recipe, corpus: &Corpus, unspaced: bool) -> Result<Labelling> {
+    Ok(Labelling::In(match (recipe.train_scheme, corpus.scheme) {
+        (None, _) if recipe.crfpp => return Ok(Labelling::AsWritten),
         (Some(_), _) if recipe.crfpp => {
             return Err(Error::new("crfpp keeps labels as written, so it takes no train-scheme"));
         }
@@ -206,6 +211,9 @@ fn train_scheme(recipe: &Recipe, corpus: &Corpus) -> Result<Option<Scheme>> {
         }
         (_, Scheme::Plain) => Scheme::Plain,
         (Some(chosen), _) => chosen,
+        (None, _) if unspaced && 4 * (corpus.types.len() + 1) <= MAX_LABELS => {
+            return Ok(Labelling::WithWordEdges);
+        }
         (None, Scheme::Iob1 | Scheme::Bare) => Scheme::Iob2,
         (None, written) => written,
     }))

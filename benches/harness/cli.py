@@ -4,21 +4,21 @@ import argparse
 import os
 import sys
 
-from . import corpora, models, nerlet, parity, peers, report, tagging, training
+from . import corpora, models, nerlet, parity, peers, report, scale, tagging, training
 from .paths import PEERS, WORK
 from .process import BenchError
 
 # Each has SECTIONS that give rows, and shows those rows as one table.
 TABLES = {"models": models, "tagging": tagging, "training": training}
-# These compare answers, and fail if they differ.
-CHECKS = {"crfpp": parity.run_full, "crfpp-quick": parity.run_quick}
+# These fail if answers differ from CRF++'s, or if time or memory grows too fast.
+CHECKS = {"crfpp": parity.run_full, "crfpp-quick": parity.run_quick, "scale": scale.run}
 
 EPILOG = f"""\
 tables, and their sections:
   models
   tagging   {" ".join(tagging.SECTIONS)}
   training  {" ".join(training.SECTIONS)}
-checks against CRF++'s answers:
+checks, against CRF++'s answers and on ten times the input:
   {" ".join(CHECKS)}
 
 NERLET_DATA names the data folder, which data/fetch fills. NERLET_PEERS names the folder

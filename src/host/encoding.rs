@@ -18,6 +18,11 @@ pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 impl Encoding {
     /// Bytes are passed on as they are, whether or not they are UTF-8.
     pub const BYTES: Encoding = Encoding(None);
+
+    /// This one, or `other` if this is the default.
+    pub(crate) fn or(self, other: Encoding) -> Encoding {
+        if self == Self::default() { other } else { self }
+    }
 }
 
 /// UTF-8, or UTF-16 after a byte-order mark.

@@ -12,12 +12,18 @@ use super::prelude::*;
 /// Reads a text file whole. Every line loses any byte-order mark, which files that were joined have
 /// in the middle, and ends with a plain newline.
 ///
+/// One `encoding` serves all the files of a command, so a file that is plainly UTF-8 is read as that.
+///
 /// # Errors
 ///
 /// If the file cannot be read, or is in another encoding.
 pub fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
-    let read = || TextReader::new(File::open(path).map_err(Error::new)?, encoding).read_all();
-    let text = read().map_err(|error| error.in_file(path))?;
+    let read =
+        |encoding| TextReader::new(File::open(path).map_err(Error::new)?, encoding).read_all();
+    let may_differ = encoding != Encoding::default() && path.is_file();
+    let utf8 = may_differ.then(|| read(Encoding::default()).ok()).flatten();
+    let text = utf8.filter(|text| !text.is_ascii()).map_or_else(|| read(encoding), Ok);
+    let text = text.map_err(|error| error.in_file(path))?;
     if !text.contains(['\r', '\u{feff}']) {
         return Ok(text);
     }

@@ -54,7 +54,9 @@ impl Knowledge {
     }
 
     pub fn with_rules(recipe: &Recipe, mut rules: RuleSet) -> Result<Self> {
-        let lexicons = lexicon::read_all(&[&recipe.lexicon[..], &rules.lexicons].concat())?;
+        let mut sources = [&recipe.lexicon[..], &rules.lexicons].concat();
+        sources.iter_mut().for_each(|it| it.encoding = it.encoding.or(recipe.encoding));
+        let lexicons = lexicon::read_all(&sources)?;
         rules.complete(recipe, &lexicons)?;
         let given = recipe.lexicon.iter().chain(&rules.lexicons[..rules.feature_lexicons]);
         let learned = given.filter(|source| source.action.is_none_or(|it| it == Action::Feature));

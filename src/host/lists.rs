@@ -52,6 +52,7 @@ impl<'m> Lists<'m> {
         model: &'m Model<'m>,
         always: &[impl AsRef<Path>],
         never: &[impl AsRef<Path>],
+        encoding: Encoding,
     ) -> Result<Self> {
         let labels = type_names(model).into_iter().map(String::from).collect();
         let mut lists =
@@ -59,7 +60,7 @@ impl<'m> Lists<'m> {
         // A phrase that is on both lists is hidden.
         let never = never.iter().map(|path| (path.as_ref(), false));
         for (path, hides) in never.chain(always.iter().map(|path| (path.as_ref(), true))) {
-            for (number, line) in (1..).zip(read_text(path, Encoding::default())?.lines()) {
+            for (number, line) in (1..).zip(read_text(path, encoding)?.lines()) {
                 lists.add(line.trim(), hides).map_err(|e| Error::at(number, e).in_file(path))?;
             }
         }

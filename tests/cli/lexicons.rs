@@ -88,13 +88,9 @@ fn a_tagged_corpus_gives_each_word_its_commonest_tag() {
 #[test]
 fn mistakes_are_named() {
     let folder = with_towns();
-    folder
-        .write("a.csv", "Bari;LOC\n")
-        .write("b.csv", "Bari\n\n\"Roma\nPisa\n")
-        .write("empty", "\n");
+    folder.write("b.csv", "Bari\n\n\"Roma\nPisa\n").write("empty", "\n");
     folder.write("other", "U:%lexicon[0,cities]\n").write("none", "U:%word[0]\n");
     for (flags, message) in [
-        ("t=a.csv", "a.csv:1: the columns are not parted by commas"),
         ("t=b.csv", "a quotation mark is not closed"),
         ("t=empty", "`t` has no entry"),
         ("t=towns.txt --template other", "other:1: there is no lexicon called `cities`"),

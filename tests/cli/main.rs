@@ -7,13 +7,18 @@ mod crfpp;
 mod cv;
 mod eval;
 mod explain;
+mod failing;
 mod formats;
 mod golden;
+mod hostile;
 mod inspect;
+mod large;
 mod lexicons;
+mod limits;
 mod probabilities;
 mod redact;
 mod rules;
+mod saving;
 mod shell;
 mod small;
 #[path = "../support/mod.rs"]

@@ -175,6 +175,14 @@ fn the_bundled_italian_model_reads_elision_accents_and_context() {
     ] {
         tags(&folder, "it", marked);
     }
+    for (text, start, end) in [
+        ("Vado all’Aquila", 11, 17),
+        ("Vado all'Aquila", 9, 15),
+        ("un po' di nebbia sul Po", 21, 23),
+    ] {
+        let place: Value = serde_json::from_str(&folder.pipe("tag -m it", text).stdout).unwrap();
+        assert_eq!([&place["start"], &place["end"]], [start, end]);
+    }
     let ran = folder.attempt("tag -m it --confidence", "a Bari");
     assert!(!ran.success && ran.stderr.contains("rules alone has no probabilities"));
 }

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use nerlet::host::{ListFilter, Lists};
+use nerlet::host::{Encoding, ListFilter, Lists};
 use nerlet::{Model, Options, Redacted, Redactor, Tagger};
 
 use crate::ENGLISH;
@@ -8,7 +8,7 @@ use crate::ENGLISH;
 fn always<'m>(model: &'m Model<'m>, phrases: &[String]) -> Lists<'m> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, phrases.join("\n")).unwrap();
-    Lists::read(model, &[file], &[""; 0]).unwrap()
+    Lists::read(model, &[file], &[""; 0], Encoding::default()).unwrap()
 }
 
 #[test]

@@ -77,3 +77,15 @@ fn a_caller_s_tokens_are_split_and_their_labels_mapped_back() {
     assert_eq!(tagger.label_tokens(&tokens, 1, &mut labels[1..]), Err(TagError::Shape));
     assert_eq!(tagger.tag_tokens(&tokens, 2).err(), Some(TagError::Shape));
 }
+
+#[test]
+fn a_model_reads_alike_at_any_address() {
+    let (text, bytes) = ("We met Ada in Forlì at 12:30.", small_model(|_| {}));
+    let found = Vec::from_iter((0..8).map(|shift| {
+        let moved = [&vec![0; shift], &bytes[..]].concat();
+        let (model, mut workspace) = (Model::open(&moved[shift..]).unwrap(), [0; 8192]);
+        let mut tagger = Tagger::new(&model, Options::default(), &mut workspace).unwrap();
+        Vec::from_iter(tagger.tag(text).unwrap())
+    }));
+    assert!(found.iter().all(|entities| entities.len() == 2 && *entities == found[0]));
+}

@@ -11,6 +11,8 @@ use anyhow::Result;
 use nerlet::host::{Error, TextReader, eval};
 use nerlet::{Model, Options, Tagger};
 
+use crate::terminal::print_data;
+
 /// A run is not ended before it has this many bytes, so that each is worth a hand-over.
 const MIN_RUN_BYTES: usize = 1 << 15;
 /// How far before the end of a block a place to cut is looked for.
@@ -31,6 +33,11 @@ pub struct Block {
 pub trait Work: Clone + Send {
     /// A place in `text` where one run may end and the next start.
     fn find_cut(&self, text: &[u8]) -> Option<usize>;
+
+    /// Whether the output has escapes of its own for a terminal, and none from the input.
+    fn is_styled(&self) -> bool {
+        false
+    }
 
     fn process(
         &mut self,
@@ -61,7 +68,8 @@ pub fn stream(
             })
             .unzip();
         let (turns, order) = sync_channel(threads * BACKLOG);
-        let writer = scope.spawn(move || write_in_order(&order, &outboxes));
+        let is_styled = work.is_styled();
+        let writer = scope.spawn(move || write_in_order(&order, &outboxes, is_styled));
         let read = deal(reader, work, threads, |worker, block| {
             inboxes[worker].send(block).is_ok() && turns.send(worker).is_ok()
         });
@@ -126,11 +134,15 @@ fn serve(
     }
 }
 
-fn write_in_order(order: &Receiver<usize>, outboxes: &[Receiver<Outcome>]) -> Result<()> {
+fn write_in_order(
+    order: &Receiver<usize>,
+    outboxes: &[Receiver<Outcome>],
+    is_styled: bool,
+) -> Result<()> {
     let mut stdout = io::stdout().lock();
     for worker in order {
         let (output, outcome) = outboxes[worker].recv()?;
-        stdout.write_all(&output)?;
+        if is_styled { stdout.write_all(&output) } else { print_data(&output) }?;
         stdout.flush()?;
         outcome?;
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use bytesize::ByteSize;
 use nerlet::Model;
-use nerlet::host::{Built, Recipe, build, write_file};
+use nerlet::host::{Built, Encoding, Recipe, build, write_file};
 
 use crate::output::{check_output, report_written};
 use crate::progress::Progress;
@@ -24,11 +24,14 @@ pub struct Build {
     /// A size budget, such as 64KiB, in place of the recipe's.
     #[arg(long, value_name = "SIZE")]
     max_size: Option<ByteSize>,
+    /// The encoding of the recipe and its files, where that is not UTF-8, such as windows-1252.
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 impl Build {
     pub fn run(self) -> Result<()> {
-        let mut recipe = Recipe::read(&self.recipe)?;
+        let mut recipe = Recipe::read_in(&self.recipe, self.encoding.unwrap_or_default())?;
         recipe.max_size = self.max_size.or(recipe.max_size);
         build_and_save(&recipe, &[self.recipe], &self.output)
     }

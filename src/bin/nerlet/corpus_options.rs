@@ -13,7 +13,7 @@ pub struct CorpusOptions {
     /// The layout of the corpora [default: worked out from each file].
     #[arg(long, value_name = "FORMAT")]
     corpus_format: Option<Format>,
-    /// Their encoding, such as windows-1252 [default: UTF-8, or UTF-16 after a byte-order mark].
+    /// The encoding of any file that is not UTF-8 or marked UTF-16, such as windows-1252.
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
     /// How the labels are spelled [default: worked out from them].

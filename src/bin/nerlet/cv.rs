@@ -72,7 +72,7 @@ impl Cv {
     fn recipe(&self) -> Result<Recipe> {
         let flags = self.options.recipe();
         let Some(path) = &self.recipe else { return Ok(flags) };
-        let mut recipe = Recipe::read(path)?;
+        let mut recipe = Recipe::read_in(path, flags.encoding)?;
         recipe.training.threads = flags.training.threads.or(recipe.training.threads);
         Ok(if flags.corpus.is_empty() { recipe } else { Recipe { corpus: flags.corpus, ..recipe } })
     }

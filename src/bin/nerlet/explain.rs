@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::corpus_options::CorpusOptions;
 use crate::models::ModelFile;
-use crate::terminal::{diagnose, print, print_json};
+use crate::terminal::{diagnose, print, print_data, print_json};
 
 /// Shows why a model finds what it finds: classes, states, filters, features and weights.
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ const EXAMPLES: &str = "Examples:
 impl Explain {
     pub fn run(self) -> Result<()> {
         if let Some(path) = &self.template {
-            return show_features(&Templates::read(path)?, &self.text()?);
+            return show_features(&Templates::read(path, self.reading.encoding())?, &self.text()?);
         }
         let file = ModelFile::read(self.model.as_ref().context("name a model with -m")?)?;
         let model = file.open()?;
@@ -107,7 +107,7 @@ fn show_matches(Explanation { tokens, candidates, .. }: &Explanation, text: &str
             "start": start, "end": end, "label": found.label, "text": text[start..end],
             "rule": found.rule, "chosen": found.chosen,
         });
-        print(&format!("{record}\n"))?;
+        print_data(format!("{record}\n").as_bytes())?;
     }
     Ok(())
 }

@@ -36,6 +36,10 @@ pub struct InputOptions {
 }
 
 impl InputOptions {
+    pub fn encoding(&self) -> Encoding {
+        self.encoding.unwrap_or_default()
+    }
+
     pub fn tagging(&self) -> Options {
         let mut options = Options::default();
         (options.lines, options.recall) = (self.lines, self.recall);
@@ -56,7 +60,7 @@ impl InputOptions {
             } else {
                 (Box::new(File::open(path).with_context(|| path.display().to_string())?), path)
             };
-            let reader = TextReader::new(source, self.encoding.unwrap_or_default());
+            let reader = TextReader::new(source, self.encoding());
             let cores = thread::available_parallelism().map_or(1, usize::from);
             let threads = self.threads.map_or(cores, usize::from).min(MAX_THREADS);
             stream(reader, threads, &work_for(path), (model, options)).map_err(|error| {

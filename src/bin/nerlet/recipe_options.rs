@@ -62,6 +62,7 @@ impl RecipeOptions {
     pub fn recipe(&self) -> Recipe {
         Recipe {
             lang: self.lang.clone(),
+            encoding: self.reading.encoding(),
             corpus: self.reading.sources(&self.corpora),
             template: self.template.clone(),
             lexicon: self

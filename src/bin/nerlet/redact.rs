@@ -51,7 +51,7 @@ impl Redact {
         let (model, options) = (file.open()?, self.input.tagging());
         let needed = model.columns();
         ensure!(needed == 1, "this model reads {needed} columns for each token, so not raw text");
-        let lists = Lists::read(&model, &self.always, &self.never)?;
+        let lists = Lists::read(&model, &self.always, &self.never, self.input.encoding())?;
         let replacements = Vec::from_iter(lists.labels().map(|l| self.with.replace("{label}", l)));
 
         let mut redactor = Redactor::new(vec![0; Redactor::buffer_size(&model)]);

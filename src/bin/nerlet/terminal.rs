@@ -1,7 +1,7 @@
 //! Writing for people. Whatever a file held stays text on their terminal.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 /// `text` with control characters, other than newlines and tabs, made visible and harmless.
 pub fn harmless(text: &str) -> Cow<'_, str> {
@@ -18,9 +18,19 @@ pub fn print(text: &str) -> io::Result<()> {
     io::stdout().write_all(harmless(text).as_bytes())
 }
 
+/// Writes a result that a program may read. Only a terminal gets it changed.
+pub fn print_data(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout();
+    if stdout.is_terminal() {
+        print(&String::from_utf8_lossy(bytes))
+    } else {
+        stdout.write_all(bytes)
+    }
+}
+
 /// Writes a value to standard output as JSON.
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)?)
+    Ok(print_data((serde_json::to_string_pretty(value)? + "\n").as_bytes())?)
 }
 
 /// Writes a line to standard error. There is nowhere to report a failure to do so.

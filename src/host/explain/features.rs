@@ -20,8 +20,8 @@ impl Templates {
     /// # Errors
     ///
     /// If it cannot be read or is malformed, or reads what only a model has.
-    pub fn read(path: &Path) -> Result<Self> {
-        let templates = Template::parse_all(&read_text(path, Encoding::default())?);
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self> {
+        let templates = Template::parse_all(&read_text(path, encoding)?);
         let templates = templates.map_err(|error| error.in_file(path))?;
         let is_learned = |m: &Macro| matches!(m.view.kind, View::LEXICON | View::HIT);
         match templates.iter().find(|template| template.macros.iter().any(is_learned)) {

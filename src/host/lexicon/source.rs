@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::Deserialize;
 
 use super::{Entry, Lexicon, Nature};
@@ -11,6 +12,8 @@ use crate::host::{Action, Encoding, read_text};
 
 const ENTRY_TITLES: &[&str] = &["entry", "name", "word", "phrase", "term", "text", "pattern"];
 const CLASS_TITLES: &[&str] = &["class", "label", "type", "tag", "category", "kind"];
+/// The header is one of this many first rows.
+const TITLE_ROWS: usize = 6;
 
 /// A list of words and phrases, each with a class or all with none. Sources that share a name are
 /// joined.
@@ -19,7 +22,7 @@ const CLASS_TITLES: &[&str] = &["class", "label", "type", "tag", "category", "ki
 pub struct LexiconSource {
     /// What templates and rules call it.
     pub name: String,
-    /// One entry a line, with any class after a tab, or after a comma in a `.csv` file.
+    /// One entry a line, with any class after a tab, or a comma or semicolon in a `.csv` file.
     pub path: Option<PathBuf>,
     /// In place of a path, a tagged corpus. Each word takes its commonest tag.
     pub corpus: Option<Source>,
@@ -82,15 +85,12 @@ impl LexiconSource {
     }
 
     fn read_rows(&self, text: &str, is_csv: bool, lexicon: &mut Lexicon) -> Result<()> {
-        let first_line = text.lines().next().unwrap_or_default();
         let delimiter = match self.delimiter {
             Some(given) if given.is_ascii() => Some(given as u8),
             Some(_) => return Err(Error::new("the delimiter must be an ASCII character")),
-            None if is_csv && first_line.contains([';', '\t']) && !first_line.contains(',') => {
-                return Err(Error::at(1, "the columns are not parted by commas; give a delimiter"));
-            }
-            None => is_csv.then_some(b','),
+            None => is_csv.then(|| usual_delimiter(text)),
         };
+        let above_header = title_rows(text, delimiter.unwrap_or(b'\t'));
         let mut rows = csv::ReaderBuilder::new()
             .delimiter(delimiter.unwrap_or(b'\t'))
             .quoting(delimiter.is_some())
@@ -107,10 +107,14 @@ impl LexiconSource {
             if row.iter().all(|cell| cell.trim().is_empty()) || row[0].starts_with("# ") {
                 continue;
             }
+            if line <= above_header || (is_csv && line == 1 && row[0].starts_with("sep=")) {
+                continue;
+            }
             let is_first = columns.is_none();
             let titles = if is_first { titled_columns(&row) } else { None };
             let (entry_column, class_column) = *columns.get_or_insert_with(|| self.columns(titles));
-            if is_first && (self.header || titles.is_some()) {
+            let is_lone_title = is_csv && row.len() == 1 && is_among(&row[0], ENTRY_TITLES);
+            if is_first && (self.header || titles.is_some() || is_lone_title) {
                 continue;
             }
             let cell = |column: usize| row.get(column).map(str::trim).filter(|c| !c.is_empty());
@@ -129,11 +133,33 @@ impl LexiconSource {
     }
 }
 
+/// The separator that the most of the first lines have. A comma may also be part of an entry.
+fn usual_delimiter(text: &str) -> u8 {
+    let lines = |&separator: &u8| {
+        text.lines().take(100).filter(|line| line.contains(char::from(separator))).count()
+    };
+    b",;\t"
+        .iter()
+        .copied()
+        .max_by_key(|it| (lines(it), lines(it) > 0 && *it != b',', *it == b','))
+        .unwrap_or(b',')
+}
+
+/// How many lines stand above a header that is near the top.
+fn title_rows(text: &str, delimiter: u8) -> usize {
+    let cells =
+        |line: &str| line.split(char::from(delimiter)).map(|cell| cell.trim_matches('"')).collect();
+    let mut rows = text.lines().take(TITLE_ROWS).map(cells);
+    rows.position(|row| titled_columns(&row).is_some()).unwrap_or(0)
+}
+
+fn is_among(cell: &str, titles: &[&str]) -> bool {
+    titles.iter().any(|title| title.eq_ignore_ascii_case(cell.trim()))
+}
+
 /// The columns of entries and of classes, if `row` has a usual title for each.
 fn titled_columns(row: &csv::StringRecord) -> Option<(usize, usize)> {
-    let find = |titles: &[&str]| {
-        row.iter().position(|cell| titles.iter().any(|it| it.eq_ignore_ascii_case(cell.trim())))
-    };
+    let find = |titles| row.iter().position(|cell| is_among(cell, titles));
     find(ENTRY_TITLES).zip(find(CLASS_TITLES))
 }
 
@@ -151,6 +177,7 @@ fn read_tags(source: &Source, lexicon: &mut Lexicon) -> Result<()> {
 
 impl Lexicon {
     pub(super) fn add(&mut self, text: &str, class: &str) {
+        let class = &*ComposingNormalizerBorrowed::new_nfc().normalize(class);
         let known = self.classes.get_index_of(class);
         let class = known.unwrap_or_else(|| self.classes.insert_full(class.to_owned()).0);
         self.entries.push(Entry { text: text.into(), class });

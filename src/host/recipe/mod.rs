@@ -7,6 +7,7 @@ pub use augment::{Augment, Names};
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
+use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::Deserialize;
 
 use super::corpus::{Scheme, Source};
@@ -21,6 +22,8 @@ pub struct Recipe {
     pub description: String,
     /// A language code, such as `it`. Without one, the corpus shows what is needed.
     pub lang: Option<String>,
+    /// That of every file which is not UTF-8, and names no encoding of its own.
+    pub encoding: Encoding,
     /// The training corpora.
     pub corpus: Vec<Source>,
     /// Corpora that are not trained on, but decide when training stops.
@@ -147,7 +150,16 @@ impl Recipe {
     ///
     /// If it cannot be read, has an unknown or ill-typed key, or names a variable that is not set.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path, Encoding::default())?;
+        Self::read_in(path, Encoding::default())
+    }
+
+    /// As [`Recipe::read`], where the recipe or its files may be in another `encoding`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Recipe::read`].
+    pub fn read_in(path: &Path, encoding: Encoding) -> Result<Self> {
+        let text = read_text(path, encoding)?;
         let mut recipe: Recipe = toml::from_str(&text).map_err(|error| {
             let before = &text[..error.span().map_or(0, |span| span.start)];
             Error::at(before.matches('\n').count() + 1, error.message()).in_file(path)
@@ -159,11 +171,26 @@ impl Recipe {
             })?;
             *named = path.with_file_name("").join(&*expanded);
         }
+        recipe.encoding = recipe.encoding.or(encoding);
+        recipe.compose_names();
         for sources in [&mut recipe.corpus, &mut recipe.dev] {
+            sources.iter_mut().for_each(|it| it.encoding = it.encoding.or(recipe.encoding));
             let each = sources.iter().map(matching).collect::<Result<Vec<_>>>();
             *sources = each.map_err(|error| error.in_file(path))?.concat();
         }
         Ok(recipe)
+    }
+
+    /// Names are compared with those in other files, which are composed when they are read.
+    fn compose_names(&mut self) {
+        let compose = |name: &String| ComposingNormalizerBorrowed::new_nfc().normalize(name).into();
+        let lexicons =
+            self.lexicon.iter_mut().flat_map(|it| it.label.iter_mut().chain([&mut it.name]));
+        lexicons.chain(&mut self.disable).for_each(|name| *name = compose(name));
+        for source in self.corpus.iter_mut().chain(&mut self.dev) {
+            source.rename =
+                source.rename.iter().map(|(old, new)| (compose(old), compose(new))).collect();
+        }
     }
 
     /// Refuses options that cannot be meant.

@@ -145,6 +145,7 @@ fn looks_of_tokens(alphabet: &Alphabet, text: &Settings) -> Option<Vec<u16>> {
 /// One of each kind of character that can be in a token once it is folded, and its bytes' symbols.
 fn distinct_letters(alphabet: &Alphabet, text: &Settings) -> IndexMap<char, Vec<u16>> {
     let (mut kinds, mut word) = (IndexMap::default(), Word::new_zeroed());
+    let mut last = None;
     for letter in '\0'..=LAST_DISTINCT {
         let (class, room) = (class_of(letter.into()), &mut [0; 4]);
         let bytes = letter.encode_utf8(room).as_bytes();
@@ -153,9 +154,11 @@ fn distinct_letters(alphabet: &Alphabet, text: &Settings) -> IndexMap<char, Vec<
         // Which marks join digits is for the tokenizer to know.
         let kind =
             (class as u8, symbols, (letter < '\u{700}' && !class.is_letter()).then_some(letter));
-        if !class.is_gap() && !kinds.contains_key(&kind) {
+        if last != Some(kind) && !class.is_gap() {
             word.load(text, bytes, bytes.len());
-            kinds.extend((word.form(Form::Cased) == bytes).then_some((kind, letter)));
+            if word.form(Form::Cased) == bytes {
+                kinds.entry(*last.insert(kind)).or_insert(letter);
+            }
         }
     }
     let each = kinds.into_iter();

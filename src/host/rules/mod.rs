@@ -13,6 +13,8 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 use self::pattern::{Pattern, Words};
 use super::lexicon::Lexicons;
 use super::prelude::*;
@@ -72,20 +74,22 @@ pub(crate) struct RuleSet {
 impl RuleSet {
     pub fn read(recipe: &Recipe) -> Result<Self> {
         let mut set = Self { span: DEFAULT_SPAN, ..Self::default() };
-        recipe.feature_rules.iter().try_for_each(|path| set.read_file(path))?;
+        recipe.feature_rules.iter().try_for_each(|path| set.read_file(path, recipe.encoding))?;
         for rule in set.rules.iter_mut().filter(|rule| rule.action != Action::Filter) {
             rule.action = Action::Feature;
         }
         set.feature_lexicons = set.lexicons.len();
-        recipe.rules.iter().try_for_each(|path| set.read_file(path))?;
+        recipe.rules.iter().try_for_each(|path| set.read_file(path, recipe.encoding))?;
         Ok(set)
     }
 
-    fn read_file(&mut self, path: &Path) -> Result<()> {
+    fn read_file(&mut self, path: &Path, encoding: Encoding) -> Result<()> {
         let text = match built_in_rules(path) {
             Some(text) => text.to_owned(),
-            None => read_text(path, Encoding::default())?,
+            None => read_text(path, encoding)?,
         };
+        // Names, labels and character patterns are compared with composed text.
+        let text = ComposingNormalizerBorrowed::new_nfc().normalize(&text);
         parser::parse(self, path, &text).map_err(|error| error.in_file(path))
     }
 

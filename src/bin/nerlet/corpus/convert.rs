@@ -1,6 +1,5 @@
 //! `nerlet corpus convert`.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -9,7 +8,7 @@ use nerlet::host::write_file;
 
 use crate::corpus_options::CorpusOptions;
 use crate::output::check_output;
-use crate::terminal::print;
+use crate::terminal::print_data;
 
 /// Writes corpora in another format.
 #[derive(clap::Args)]
@@ -55,8 +54,7 @@ impl Convert {
             (None, Target::Parallel) => {
                 bail!("this format is two files: name their folder with -o")
             }
-            (None, _) if io::stdout().is_terminal() => return Ok(print(&texts[0])?),
-            (None, _) => return Ok(io::stdout().write_all(texts[0].as_bytes())?),
+            (None, _) => return Ok(print_data(texts[0].as_bytes())?),
         };
         paths.iter().try_for_each(|path| check_output(path, &corpus.files))?;
         Ok(paths

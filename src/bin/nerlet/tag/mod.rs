@@ -83,7 +83,7 @@ impl Tag {
         io::stdout().write_all(header.as_bytes())?;
         self.input.run(&model, options, |path| {
             let file = (self.input.files.len() > 1).then(|| path.display().to_string());
-            text::Text::new(&model, options, Style::new(format, &names, file, terminal), weigher())
+            text::Text::new(&model, options, Style::new(format, &names, file), weigher())
         })?;
         Ok(io::stdout().write_all(footer.as_bytes())?)
     }

@@ -89,17 +89,16 @@ const COLOURS: [AnsiColor; 6] = [
 
 #[derive(Clone)]
 pub struct Style<'a> {
-    format: Format,
+    pub format: Format,
     names: &'a Names<'a>,
     /// For each label, what goes before and after its entities.
     marks: Vec<(String, String)>,
     /// Named in each record, when there are several.
     file: Option<String>,
-    terminal: bool,
 }
 
 impl<'a> Style<'a> {
-    pub fn new(format: Format, names: &'a Names<'a>, file: Option<String>, terminal: bool) -> Self {
+    pub fn new(format: Format, names: &'a Names<'a>, file: Option<String>) -> Self {
         let coloured =
             anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
         let marks = names.labels.iter().enumerate().map(|(number, label)| {
@@ -118,17 +117,15 @@ impl<'a> Style<'a> {
                 ),
             }
         });
-        Self { format, names, marks: marks.collect(), file, terminal }
+        Self { format, names, marks: marks.collect(), file }
     }
 
     /// Writes text that is no entity.
     pub fn plain(&self, text: &[u8], output: &mut Vec<u8>) {
         match self.format {
             Format::Jsonl => {}
-            Format::Inline if !self.terminal => output.extend_from_slice(text),
-            Format::Inline | Format::Pretty => {
-                output.extend(harmless(&String::from_utf8_lossy(text)).bytes())
-            }
+            Format::Inline => output.extend_from_slice(text),
+            Format::Pretty => output.extend(harmless(&String::from_utf8_lossy(text)).bytes()),
             Format::Html => output.extend(
                 html_escape::encode_text(&harmless(&String::from_utf8_lossy(text))).bytes(),
             ),

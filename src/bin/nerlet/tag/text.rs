@@ -4,7 +4,7 @@ use nerlet::host::Error;
 use nerlet::{Entity, Model, Options, Tagger};
 
 use super::confidence::Weigher;
-use super::style::Style;
+use super::style::{Format, Style};
 use crate::blocks::{Block, Work};
 
 #[derive(Clone)]
@@ -34,6 +34,10 @@ impl<'a> Text<'a> {
 impl Work for Text<'_> {
     fn find_cut(&self, text: &[u8]) -> Option<usize> {
         self.model.find_cut(text, self.options.lines)
+    }
+
+    fn is_styled(&self) -> bool {
+        self.style.format == Format::Pretty
     }
 
     fn process(

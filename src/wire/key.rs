@@ -39,7 +39,7 @@ impl Key {
             at += 8;
             left -= 8;
         }
-        key.absorb(eight_at(padded, at) & low_bytes(left as u32))
+        key.absorb(eight_at(padded, at) & low_bytes(left))
     }
 
     /// [`Key::of`] for the first `N` of `items`, each of which has such a `value`.
@@ -50,17 +50,17 @@ impl Key {
         value: impl Fn(&T) -> (&[u8], usize, usize),
     ) -> [Key; N] {
         // Most values are one piece, and a loop over just those goes on vectors.
-        let (mut pieces, mut lens) = ([0; N], [0; N]);
-        for ((piece, piece_len), item) in pieces.iter_mut().zip(&mut lens).zip(items) {
+        let (mut fronts, mut backs, mut lens, mut long) = ([0; N], [0; N], [0; N], 0u32);
+        let halves = fronts.iter_mut().zip(&mut backs);
+        for (at, ((halves, held), item)) in halves.zip(&mut lens).zip(items).enumerate() {
             let (padded, start, len) = value(item);
-            (*piece, *piece_len) = (eight_at(padded, start), len as u32);
-        }
-        let (mut keys, mut long) = ([Key::default(); N], 0u32);
-        for ((key, &piece), &len) in keys.iter_mut().zip(&pieces).zip(&lens) {
-            *key = Key::opening(seed, len).absorb(piece & low_bytes(len));
-        }
-        for (at, &len) in lens.iter().enumerate() {
+            let piece = eight_at(padded, start) & low_bytes(len);
+            (*halves.0, *halves.1, *held) = (piece as u32, (piece >> 32) as u32, len as u32);
             long |= u32::from(len > 8) << at;
+        }
+        let mut keys = [Key::default(); N];
+        for (((key, front), back), len) in keys.iter_mut().zip(&fronts).zip(&backs).zip(&lens) {
+            *key = Key::opening(seed, *len).absorb_halves(*front, *back);
         }
         while let Some(key) = keys.get_mut(long.trailing_zeros() as usize)
             && let Some(item) = items.get(long.trailing_zeros() as usize)
@@ -97,7 +97,11 @@ impl Key {
     /// One to one in `eight`, so two values of one length up to eight bytes never collide.
     #[inline(always)]
     fn absorb(self, eight: u64) -> Key {
-        let (a, b) = (eight as u32, (eight >> 32) as u32);
+        self.absorb_halves(eight as u32, (eight >> 32) as u32)
+    }
+
+    #[inline(always)]
+    fn absorb_halves(self, a: u32, b: u32) -> Key {
         let high = (self.high ^ a).wrapping_mul(MULTIPLIERS[0]);
         let high = high ^ (high >> 15);
         let low = (self.low ^ b).wrapping_add(high).wrapping_mul(MULTIPLIERS[1]);
@@ -113,7 +117,17 @@ fn eight_at(padded: &[u8], at: usize) -> u64 {
 
 /// The mask that keeps the first `count` of eight bytes.
 #[inline(always)]
-fn low_bytes(count: u32) -> u64 {
-    let of_half = |count: u32| !u32::MAX.unbounded_shl(8 * count);
-    u64::from(of_half(count)) | u64::from(of_half(count.saturating_sub(4))) << 32
+fn low_bytes(count: usize) -> u64 {
+    static MASKS: [u64; 9] = [
+        0,
+        0xff,
+        0xffff,
+        0xff_ffff,
+        0xffff_ffff,
+        0xff_ffff_ffff,
+        0xffff_ffff_ffff,
+        0xff_ffff_ffff_ffff,
+        u64::MAX,
+    ];
+    MASKS.get(count.min(8)).copied().unwrap_or(0)
 }

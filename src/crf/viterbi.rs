@@ -2,7 +2,7 @@
 
 use core::hint::select_unpredictable;
 
-use super::kernel::{Arrival, Calm, Grid, Kernel, arrive};
+use super::kernel::{Arrival, Grid, Kernel, Shortcut, Shortcuts, arrive};
 use super::score::{LANES, Number, Score};
 use super::section::Row;
 use super::{Crf, Token};
@@ -15,7 +15,7 @@ pub(crate) struct Viterbi<'w, S> {
     /// The best of `scores`.
     top: i32,
     limits: Limits,
-    calm: Option<&'w Calm>,
+    shortcuts: &'w [Shortcut],
     /// For each undecided token and label, the label before it on that path.
     back: &'w mut [u8],
     /// Room for one list of labels.
@@ -25,7 +25,7 @@ pub(crate) struct Viterbi<'w, S> {
 }
 
 impl<'w, S: Score> Viterbi<'w, S> {
-    /// A `roomy` workspace has a little to spare for a short cut.
+    /// A `roomy` workspace has a little to spare for shortcuts.
     pub fn new(crf: &Crf, roomy: bool, carver: &mut Carver<'w>) -> Self {
         let Grid { labels, stride } = crf.grid;
         Self {
@@ -33,9 +33,10 @@ impl<'w, S: Score> Viterbi<'w, S> {
             next_scores: carver.take(stride),
             top: 0,
             limits: Limits::new::<S>(crf),
-            calm: (cfg!(vectors) && roomy)
-                .then(|| carver.take::<Calm>(1).first_mut()?.prepare(crf))
-                .flatten(),
+            shortcuts: (cfg!(vectors) && roomy)
+                .then(|| Shortcut::all(crf, carver))
+                .flatten()
+                .unwrap_or_default(),
             back: carver.take(usize::from(crf.header.undecided_limit) * labels + LANES),
             list: carver.take(labels),
             undecided: 0,
@@ -63,11 +64,12 @@ impl<'w, S: Score> Viterbi<'w, S> {
     ) -> Option<()> {
         let grid = kernel.refine(crf.grid);
         let ranges = crf.rows::<S>(grid, Row::Lowest).split_at_checked(grid.stride)?;
+        let shortcuts = Shortcuts { all: self.shortcuts, open: crf.header.open_labels.into() };
         while !emissions.is_empty() {
             let (back, top) = (self.back.get_mut(self.undecided * grid.labels..)?, self.top);
-            if kernel.relaxes_all(grid) && self.started {
+            if kernel.relaxes_all(grid, shortcuts) && self.started {
                 let to = Arrival { labels: grid.labels, emissions, top, scores: self.scores, back };
-                self.top = apart!(kernel, kernel.relax_all(transitions, self.calm, to))?;
+                self.top = apart!(kernel, kernel.relax_all(transitions, shortcuts, to))?;
                 self.undecided += emissions.len() / grid.stride.max(LANES);
                 break;
             }
@@ -78,7 +80,7 @@ impl<'w, S: Score> Viterbi<'w, S> {
                     contenders(scores, ranges, (top, self.limits), self.list)?,
                     scores,
                     transitions,
-                    crf.header.open_labels.into(),
+                    shortcuts.open,
                     top,
                 ),
                 false => {

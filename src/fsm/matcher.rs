@@ -9,6 +9,7 @@ use super::section::{Action, Rules, Side};
 use super::symbols::{EDGE, LOOK, Look, PATTERNS, Symbols};
 use crate::lexicon::phrases::{Phrase, Spelling};
 use crate::text::word::{Form, Word};
+use crate::wire::table::Table;
 use crate::wire::{Key, drop_front};
 
 /// A token's part in a rule's hit. Values below 4 are in no hit.
@@ -97,34 +98,38 @@ impl Matcher<'_> {
     #[inline(always)]
     pub fn push(&mut self, seed: u32, word: &Word, token: &[u8], glued: bool) -> Option<()> {
         let (rules, look) = (self.rules, Look::of(token));
-        let (slot, earlier) =
-            self.slots.get_mut(..=self.progress.len as usize)?.split_last_mut()?;
+        let slot = self.slots.get_mut(self.progress.len as usize)?;
         self.progress.len += 1;
         (slot.taken, slot.symbols, slot.verdict, slot.feature) = (0, EDGE, Hit(0), Hit(0));
         if look == Look::Edge {
-            self.progress.growing = [0; 3];
             return Some(());
         }
         slot.symbols[LOOK] = 2 * look as u16 + u16::from(glued);
         slot.symbols[PATTERNS] = match_characters(rules, word.form(Form::Cased));
+        for (spelling, key) in Spelling::ALL.into_iter().zip(&mut slot.keys) {
+            if rules.table(spelling).is_some() {
+                *key = spelling.key(seed, word);
+            }
+        }
+        Some(())
+    }
+
+    /// Finds the phrases that end at the tokens from `first` on, which have just been added.
+    #[inline(always)]
+    pub fn find_phrases(&mut self, first: usize) -> Option<()> {
+        let (rules, slots) = (self.rules, self.slots.get_mut(..self.progress.len as usize)?);
         for (spelling, growing) in Spelling::ALL.into_iter().zip(&mut self.progress.growing) {
-            let Some(table) = rules.table(spelling) else { continue };
-            let (key, field) = (spelling.key(seed, word), spelling as usize);
-            let value = Phrase::find(table, rules.heap, key).unwrap_or(0);
-            (*slot.keys.get_mut(field)?, *slot.symbols.get_mut(field)?) =
-                (key, value & !Phrase::GOES_ON);
-            let mut starts = core::mem::replace(growing, (value >= Phrase::GOES_ON).into());
-            while starts != 0 {
-                let back = starts.trailing_zeros() + 1;
-                starts &= starts - 1;
-                let at = earlier.len().wrapping_sub(back as usize);
-                let Some(first) = earlier.get_mut(at) else { break };
-                let joined = first.keys.get_mut(field)?;
-                *joined = joined.then(key);
-                if let Some(value) = Phrase::find(table, rules.heap, *joined) {
-                    *first.symbols.get_mut(field)? = value & !Phrase::GOES_ON;
-                    *growing |= u64::from(value >= Phrase::GOES_ON).wrapping_shl(back);
-                }
+            let (Some(&table), field) = (rules.table(spelling), spelling as usize) else {
+                continue;
+            };
+            // No branch depends on what is found here, so these all wait for memory together.
+            for slot in slots.get_mut(first..)? {
+                let value = Phrase::find(&table, rules.heap, *slot.keys.get(field)?);
+                let is_word = slot.symbols[LOOK] != EDGE[LOOK];
+                *slot.symbols.get_mut(field)? = value.filter(|_| is_word).unwrap_or(0);
+            }
+            for newest in first..slots.len() {
+                grow_phrases((&table, rules.heap), field, slots.get_mut(..=newest)?, growing)?;
             }
         }
         Some(())
@@ -146,6 +151,32 @@ impl Matcher<'_> {
         }
         self.progress.decided = self.progress.decided.max(end as u32);
     }
+}
+
+/// Goes on with the `growing` phrases of one spelling, by the last of `slots`.
+#[inline(always)]
+fn grow_phrases(
+    (table, heap): (&Table, &[u8]),
+    field: usize,
+    slots: &mut [Slot],
+    growing: &mut u64,
+) -> Option<()> {
+    let (slot, earlier) = slots.split_last_mut()?;
+    let (key, value) = (*slot.keys.get(field)?, *slot.symbols.get(field)?);
+    *slot.symbols.get_mut(field)? = value & !Phrase::GOES_ON;
+    let mut starts = core::mem::replace(growing, (value >= Phrase::GOES_ON).into());
+    while starts != 0 && slot.symbols[LOOK] != EDGE[LOOK] {
+        let back = starts.trailing_zeros() + 1;
+        starts &= starts - 1;
+        let Some(first) = earlier.get_mut(earlier.len().wrapping_sub(back as usize)) else { break };
+        let joined = first.keys.get_mut(field)?;
+        *joined = joined.then(key);
+        if let Some(value) = Phrase::find(table, heap, *joined) {
+            *first.symbols.get_mut(field)? = value & !Phrase::GOES_ON;
+            *growing |= u64::from(value >= Phrase::GOES_ON).wrapping_shl(back);
+        }
+    }
+    Some(())
 }
 
 #[inline(always)]

@@ -178,6 +178,7 @@ impl Matching<'_> {
             state.touching = token.start.wrapping_add(if is_text { len as u32 } else { 0 });
             state.near = offset;
         }
+        matcher.find_phrases(first)?;
         state.ended = (pause == Pause::SentenceEnd).into();
         matcher.decide(pause == Pause::SentenceEnd, drop);
         Some(pause)

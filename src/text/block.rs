@@ -1,6 +1,6 @@
 //! Finds the ordinary tokens of 64 bytes at once, with vectors. `scan` is its scalar twin.
 //!
-//! Ordinary are words of Latin or Cyrillic letters and ASCII digits, and single ASCII signs that
+//! Ordinary are words of Latin, Cyrillic or Arabic letters and ASCII digits, and single ASCII signs that
 //! end no sentence, with nothing but spaces between them.
 
 use wide::u8x16;
@@ -22,7 +22,7 @@ impl Block {
     pub fn new(text: &[u8], at: usize) -> Option<Block> {
         let bytes: &[u8; 64] = text.get(at..)?.first_chunk()?;
         // Text in other scripts would pay for the attempt at every token.
-        if bytes[1] > 0xd1 {
+        if bytes[1] > 0xdb {
             return None;
         }
         let quarters: [[u8; 16]; 4] = zerocopy::transmute!(*bytes);
@@ -44,11 +44,21 @@ impl Block {
                 set!(b => is(b, 0xc3)) << 1 & set!(b => is(b | u8x16::splat(0x20), 0xb7));
             let seconds = leads << 1 & set!(b => within(b, 0x80, 0xbf)) & !times_or_divide;
             words |= seconds | seconds >> 1;
+            if set!(b => within(b, 0xd8, 0xdb)) != 0 {
+                let seconds = set!(b => is(b, 0xd8)) << 1 & set!(b => within(b, 0xa0, 0xbf))
+                    | set!(b => is(b, 0xd9)) << 1
+                        & set!(b => within(b, 0x81, 0x8a) | within(b, 0xb1, 0xbf))
+                    | set!(b => is(b, 0xda)) << 1 & set!(b => within(b, 0x80, 0xbf))
+                    | set!(b => is(b, 0xdb)) << 1 & set!(b => within(b, 0x80, 0x93));
+                // Letters that have no case are split from digits.
+                let letters = seconds | seconds >> 1;
+                words = (words | letters) & !(letters << 1 & digits | digits << 1 & letters);
+            }
         }
         let special =
             set!(b => is(b, b'.') | is(b, b'!') | is(b, b'?') | is(b, b'\'') | is(b, b'`'));
         // A sign after a digit may be inside a number.
-        let signs = set!(b => within(b, b'!', b'~')) & !(words | special | digits << 1);
+        let signs = set!(b => within(b, b'!', b'~')) & !(words | special | digits | digits << 1);
         let others = !(words | signs | set!(b => is(b, b' ')));
         // What comes at the first of the others might yet continue the token before it.
         let settled = (others & others.wrapping_neg()).wrapping_sub(1);

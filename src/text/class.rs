@@ -42,7 +42,7 @@ pub enum Class {
 
 impl Class {
     #[inline(always)]
-    fn from_nibble(nibble: u8) -> Class {
+    const fn from_nibble(nibble: u8) -> Class {
         use Class::*;
         match nibble & 15 {
             0 => Upper,
@@ -92,7 +92,14 @@ impl Char {
         let byte = *text.get(at)?;
         Some(match ascii_class(byte) {
             Some(class) => Char { code: byte.into(), len: 1, class },
-            None => Char::beyond_ascii(text.get(at..)?),
+            None => match *text.get(at..)? {
+                #[cfg(vectors)]
+                [lead @ 0xc2..=0xdf, second @ 0x80..=0xbf, ..] => {
+                    let code = u32::from(lead & 0x1f) << 6 | u32::from(second & 0x3f);
+                    Char { code, len: 2, class: *OF_TWO_BYTES.get(code as usize)? }
+                }
+                ref rest => Char::beyond_ascii(rest),
+            },
         })
     }
 
@@ -116,6 +123,19 @@ impl Char {
         Char { code, len, class: class_of(code) }
     }
 }
+
+/// The classes below U+0800 at one step, where there is memory to spare.
+#[cfg(vectors)]
+#[expect(clippy::indexing_slicing, reason = "this runs when the library is compiled")]
+static OF_TWO_BYTES: [Class; 0x800] = {
+    let (mut classes, mut code) = ([Class::Space; 0x800], 0);
+    while code < classes.len() {
+        let block = PAGES[PLANE[code >> 8] as usize][code >> 4 & 15] as usize;
+        classes[code] = Class::from_nibble(BLOCKS[block][code >> 1 & 7] >> (code % 2 * 4));
+        code += 1;
+    }
+    classes
+};
 
 #[inline(always)]
 pub(crate) fn ascii_class(byte: u8) -> Option<Class> {

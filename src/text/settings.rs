@@ -48,8 +48,8 @@ pub(crate) struct Settings<'m> {
     pub seed: u32,
     flags: u8,
     folds: &'m [Fold],
-    /// The set of remainders by 64 of the characters below U+0800 that fold alone.
-    lone_folds: u64,
+    /// The set of remainders by 256 of the characters that fold alone.
+    lone_folds: [u32; 8],
     abbreviations: &'m [U32],
 }
 
@@ -63,8 +63,11 @@ impl<'m> Settings<'m> {
             && reader.0.is_empty()
             && folds.is_sorted_by(|a, b| a.order() < b.order())
             && abbreviations.iter().is_sorted();
-        let lone = folds.iter().map(Fold::order).filter(|order| order & 0xf800_ffff == 0);
-        let lone_folds = lone.fold(0, |set, order| set | 1 << ((order >> 16) % 64));
+        let mut lone_folds = [0; 8];
+        for fold in folds.iter().filter(|fold| fold.from[1] == 0) {
+            let low = fold.from[0].get() as u8;
+            *lone_folds.get_mut(usize::from(low / 32))? |= 1 << (low % 32);
+        }
         valid.then_some(Self {
             seed: header.seed.get(),
             flags: header.flags,
@@ -103,13 +106,14 @@ impl<'m> Settings<'m> {
     #[cfg(vectors)]
     #[inline(always)]
     pub(super) fn folds_latin(&self) -> bool {
-        self.lone_folds >> (0xdf % 64) != 0
+        self.lone_folds[6] >> 31 | self.lone_folds[7] != 0
     }
 
     /// What replaces `first` and `second` (zero for none), if the model folds them.
     #[inline(always)]
     pub(super) fn fold(&self, first: u32, second: u32) -> Option<[u32; 2]> {
-        let may_fold = second != 0 || first >= 0x800 || self.lone_folds >> (first % 64) & 1 != 0;
+        let may_fold =
+            second != 0 || self.lone_folds.get(first as usize / 32 % 8)? >> (first % 32) & 1 != 0;
         if may_fold && first | second <= 0xffff { self.search(first, second) } else { None }
     }
 

@@ -104,13 +104,14 @@ fn the_vector_scan_agrees_with_the_scalar_one() {
     let mut random = fastrand::Rng::with_seed(1);
     let odd = |random: &mut fastrand::Rng| match random.u8(..3) {
         0 => vec![random.u8(..)],
-        1 => vec![random.u8(0xc2..0xd4), random.u8(0x7f..0xc1)],
+        1 => vec![random.u8(0xc2..0xde), random.u8(0x7f..0xc1)],
         _ => vec![random.choice(*b"0123456789,:-\"(").unwrap()],
     };
     for _ in 0..5000 {
         let text = Vec::from_iter((0..90).flat_map(|_| match random.u8(..10) {
             0 => odd(&mut random),
             1 | 2 => vec![b' '],
+            3 => vec![random.u8(0xd8..0xdc), random.u8(0x80..0xc0)],
             _ => vec![random.alphabetic() as u8],
         }));
         let slow =

@@ -238,11 +238,9 @@ fn prefetch_entry<S: Score>(kernel: impl Kernel<S>, entries: &[u8], start: u32) 
 fn pack<S: Score>(grid: Grid, rows: usize, padded: &[S], entry: &mut [S]) -> Option<()> {
     let (padded, entry) =
         (padded.get(..rows * grid.stride)?, entry.get_mut(..rows * grid.stride + LANES)?);
-    for row in 0..rows {
-        for at in (0..grid.stride).step_by(LANES) {
-            let vector: &[S; LANES] = padded.get(row * grid.stride + at..)?.first_chunk()?;
-            *entry.get_mut(row * grid.labels + at..)?.first_chunk_mut()? = *vector;
-        }
+    for (row, vectors) in padded.chunks_exact(grid.stride.max(1)).enumerate() {
+        let room = entry.get_mut(row * grid.labels..)?.get_mut(..grid.stride)?;
+        room.copy_from_slice(vectors);
     }
     Some(())
 }

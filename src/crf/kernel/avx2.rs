@@ -128,16 +128,23 @@ impl Instructions for Native {
     fn pick(self, lanes: __m256i, from: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let bytes = _mm256_mullo_epi16(from, self.splat(0x0202));
+            let bytes =
+                _mm256_mullo_epi16(_mm256_and_si256(from, self.splat(7)), self.splat(0x0202));
             let bytes = self.wrapping_add(bytes, self.splat(0x0100));
             _mm256_shuffle_epi8(_mm256_permute4x64_epi64(lanes, 0x44), bytes)
         }
     }
 
     #[inline(always)]
-    fn any_greater(self, a: __m256i, b: __m256i) -> bool {
+    fn load_eight(self, scores: &[i16; 8]) -> __m256i {
+        // SAFETY: `self` proves AVX2, and the array is 16 bytes.
+        unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(scores.as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn greater(self, a: __m256i, b: __m256i) -> u32 {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi16(a, b)) != 0 }
+        unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi16(a, b)) as u32 }
     }
 
     #[inline(always)]

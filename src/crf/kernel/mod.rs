@@ -1,21 +1,23 @@
 //! The inner loops, once in plain Rust and once on vectors. Both give the same results.
 
 // build.rs sets `vectors` where the `simd` feature has something to offer.
-mod calm;
 #[cfg_attr(vectors = "avx2", path = "avx2.rs")]
 #[cfg_attr(vectors = "neon", path = "neon.rs")]
 #[cfg_attr(not(vectors), path = "no_vectors.rs")]
 mod native;
 mod scalar;
+mod shortcuts;
+#[cfg(vectors)]
+mod steps;
 #[cfg(vectors)]
 mod vector;
 #[cfg(all(vectors, feature = "wide-scores"))]
 mod wide;
 
-pub(super) use calm::Calm;
 use native::Native;
 pub(crate) use scalar::Scalar;
 pub(super) use scalar::arrive;
+pub(super) use shortcuts::Shortcut;
 
 use super::score::{LANES, Number, Score};
 
@@ -61,6 +63,14 @@ pub(crate) struct Arrival<'a, S> {
     pub back: &'a mut [u8],
 }
 
+/// A model's shortcuts, if it has any, and its number of open labels.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(vectors), expect(dead_code))]
+pub(crate) struct Shortcuts<'a> {
+    pub all: &'a [Shortcut],
+    pub open: usize,
+}
+
 /// The loops that tagging spends its time in. `None` means that a slice was too short, which a
 /// validated model never causes.
 pub(crate) trait Kernel<S: Score>: Copy {
@@ -96,10 +106,10 @@ pub(crate) trait Kernel<S: Score>: Copy {
         to: Arrival<S>,
     ) -> Option<i32>;
 
-    /// Whether trying every predecessor is faster than ruling any out.
+    /// Whether [`Kernel::relax_all`] is faster than ruling predecessors out first.
     #[inline(always)]
-    fn relaxes_all(self, _grid: Grid) -> bool {
-        Self::SHORT_ROWS
+    fn relaxes_all(self, _grid: Grid, _shortcuts: Shortcuts) -> bool {
+        false
     }
 
     /// [`Kernel::relax`] from every label, once for each row of `to.emissions`, with `to.scores`
@@ -107,7 +117,7 @@ pub(crate) trait Kernel<S: Score>: Copy {
     fn relax_all(
         self,
         _transitions: &[S::Stored],
-        _calm: Option<&Calm>,
+        _shortcuts: Shortcuts,
         _to: Arrival<S>,
     ) -> Option<i32> {
         None

@@ -116,6 +116,7 @@ impl Instructions for Native {
     fn pick(self, lanes: Lanes, from: Lanes) -> Lanes {
         // SAFETY: the target has NEON.
         let pick = |from| unsafe {
+            let from = vandq_s16(from, vdupq_n_s16(7));
             let bytes = vreinterpretq_u8_s16(vmlaq_n_s16(vdupq_n_s16(0x0100), from, 0x0202));
             vreinterpretq_s16_s8(vqtbl1q_s8(vreinterpretq_s8_s16(lanes.0), bytes))
         };
@@ -123,9 +124,19 @@ impl Instructions for Native {
     }
 
     #[inline(always)]
-    fn any_greater(self, a: Lanes, b: Lanes) -> bool {
-        // SAFETY: the target has NEON.
-        unsafe { vmaxvq_u16(vorrq_u16(vcgtq_s16(a.0, b.0), vcgtq_s16(a.1, b.1))) != 0 }
+    fn load_eight(self, scores: &[i16; 8]) -> Lanes {
+        // SAFETY: the target has NEON, and the array is 16 bytes.
+        let eight = unsafe { vld1q_s16(scores.as_ptr()) };
+        int16x8x2_t(eight, eight)
+    }
+
+    #[inline(always)]
+    fn greater(self, a: Lanes, b: Lanes) -> u32 {
+        static BITS: [u16; 8] = [3, 3 << 2, 3 << 4, 3 << 6, 3 << 8, 3 << 10, 3 << 12, 3 << 14];
+        // SAFETY: the target has NEON, and the array is 16 bytes.
+        let of_half =
+            |a, b| unsafe { vaddvq_u16(vandq_u16(vcgtq_s16(a, b), vld1q_u16(BITS.as_ptr()))) };
+        u32::from(of_half(a.0, b.0)) | u32::from(of_half(a.1, b.1)) << 16
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The kernel on vectors of sixteen 16-bit scores, for any processor that has them.
 
-use super::{Arrival, Calm, Grid, Job, Kernel, Predecessor, add_one_by_one};
-use crate::crf::score::{LANES, Number, Score};
+use super::{Arrival, Grid, Job, Kernel, Predecessor, Shortcuts, add_one_by_one, steps};
+use crate::crf::score::{LANES, Number};
 use crate::wire::I16;
 
 /// Sixteen lanes and what can be done with them. A value of the implementing type proves that
@@ -27,9 +27,12 @@ pub(super) trait Instructions: Copy {
     fn if_greater(self, a_b: [Self::Lanes; 2], then_otherwise: [Self::Lanes; 2]) -> Self::Lanes;
     /// One lane, in every lane.
     fn spread(self, lanes: Self::Lanes, lane: u8) -> Self::Lanes;
-    /// For each lane, the one of the first eight `lanes` that its number in `from` names.
+    /// For each lane, the one of the first eight `lanes` that its number in `from`, modulo 8, names.
     fn pick(self, lanes: Self::Lanes, from: Self::Lanes) -> Self::Lanes;
-    fn any_greater(self, a: Self::Lanes, b: Self::Lanes) -> bool;
+    /// Loads the first eight lanes.
+    fn load_eight(self, scores: &[i16; 8]) -> Self::Lanes;
+    /// Two set bits for each lane in which `a > b`.
+    fn greater(self, a: Self::Lanes, b: Self::Lanes) -> u32;
     /// The largest lane, in every lane.
     fn largest(self, lanes: Self::Lanes) -> Self::Lanes;
     fn first(self, lanes: Self::Lanes) -> i16;
@@ -49,129 +52,64 @@ pub(super) fn run<I: Instructions, J: Job<i16>>(instructions: I, grid: Grid, job
 }
 
 #[inline(always)]
-fn lanes_at<T>(numbers: &[T], at: usize) -> Option<&[T; LANES]> {
+pub(super) fn lanes_at<T>(numbers: &[T], at: usize) -> Option<&[T; LANES]> {
     numbers.get(at..at.wrapping_add(LANES))?.try_into().ok()
 }
 
-/// The best way so far into each of sixteen labels, and the label that it comes from.
-#[derive(Clone, Copy)]
-struct Best<I: Instructions> {
-    sums: I::Lanes,
-    from: I::Lanes,
-}
-
-impl<I: Instructions> Best<I> {
-    #[inline(always)]
-    fn new(cpu: I, from: u8, score: I::Lanes, transitions: I::Lanes) -> Self {
-        Self { sums: cpu.saturating_add(score, transitions), from: cpu.splat(from.into()) }
-    }
-
-    /// `self` wins a tie.
-    #[inline(always)]
-    fn or(self, cpu: I, other: Self) -> Self {
-        let from = cpu.if_greater([other.sums, self.sums], [other.from, self.from]);
-        Self { sums: cpu.max(self.sums, other.sums), from }
-    }
-
-    /// Writes a row of `labels` pointers to `back`, and returns the rest.
-    #[inline(always)]
-    fn point_back(self, cpu: I, back: &mut [u8], labels: usize) -> Option<&mut [u8]> {
-        cpu.store_bytes(self.from, back.first_chunk_mut()?);
-        back.get_mut(labels.min(LANES)..)
-    }
-
-    /// The new scores.
-    #[inline(always)]
-    fn arrive(self, cpu: I, emissions: &[i16; LANES], top: I::Lanes) -> I::Lanes {
-        let gain = cpu.wrapping_sub(cpu.load(emissions), top);
-        let (dead, unreached) = (cpu.splat(i16::DEAD as i16), cpu.splat(i16::UNREACHED as i16));
-        cpu.if_greater([self.sums, dead], [cpu.saturating_add(self.sums, gain), unreached])
-    }
-}
-
-/// [`Kernel::add_run`] for `N` rows of one vector, whose sums then stay in registers. `terms` must
-/// have room for each start's rows as if they were padded.
+/// [`Kernel::add_run`] for `N` rows, a column of vectors at a time, whose sums then stay in
+/// registers.
 #[inline(always)]
 fn add_run<I: Instructions, const N: usize>(
     cpu: I,
-    labels: usize,
+    grid: Grid,
     sums: &mut [i16],
     terms: &[impl Number],
     starts: &[u32],
 ) -> Option<()> {
-    let (sums, rest) = sums.as_chunks_mut::<LANES>().0.split_at_mut_checked(starts.len())?;
-    let (mut window, zero) = ([cpu.splat(0); N], cpu.splat(0));
-    for (sum, &start) in sums.iter_mut().zip(starts) {
-        let terms = terms.get(start as usize..start as usize + N * LANES)?;
-        for row in 0..N {
-            let so_far = if row == 0 {
-                cpu.wrapping_add(*window.get(1)?, cpu.load(sum))
-            } else {
-                window.get(row + 1).copied().unwrap_or(zero)
-            };
-            *window.get_mut(row)? =
-                cpu.wrapping_add(so_far, cpu.load(lanes_at(terms, row * labels.min(LANES))?));
+    let (sums, vectors) = (sums.as_chunks_mut::<LANES>().0, (grid.stride / LANES).max(1));
+    for column in 0..vectors {
+        let (mut window, zero) = ([cpu.splat(0); N], cpu.splat(0));
+        let (terms, mut at) = (terms.get(column * LANES..)?, column);
+        for &start in starts {
+            let terms = terms
+                .get(start as usize..start as usize + (N - 1) * grid.labels.max(LANES) + LANES)?;
+            let sum = sums.get_mut(at)?;
+            for row in 0..N {
+                let so_far = if row == 0 {
+                    cpu.wrapping_add(*window.get(1)?, cpu.load(sum))
+                } else {
+                    window.get(row + 1).copied().unwrap_or(zero)
+                };
+                *window.get_mut(row)? =
+                    cpu.wrapping_add(so_far, cpu.load(lanes_at(terms, row * grid.labels)?));
+            }
+            cpu.store(*window.first()?, sum);
+            at += vectors;
         }
-        cpu.store(*window.first()?, sum);
-    }
-    for (sum, &left) in rest.get_mut(..N - 1)?.iter_mut().zip(window.get(1..)?) {
-        cpu.store(cpu.wrapping_add(cpu.load(sum), left), sum);
+        for &left in window.get(1..)? {
+            let sum = sums.get_mut(at)?;
+            cpu.store(cpu.wrapping_add(cpu.load(sum), left), sum);
+            at += vectors;
+        }
     }
     Some(())
 }
 
-/// [`Kernel::relax_all`] for at most `N` labels, whose transitions then stay in registers.
+/// [`Kernel::add`] for rows of so many `vectors`. A row's last one runs into the next row's terms.
 #[inline(always)]
-fn relax_all<I: Instructions, const N: usize>(
-    cpu: I,
-    transitions: &[I16],
-    calm: Option<&Calm>,
-    to: Arrival<i16>,
-) -> Option<i32> {
-    let mut rows = [cpu.splat(i16::FORBIDDEN as i16); N];
-    for (from, row) in rows.iter_mut().enumerate() {
-        if from < to.labels {
-            *row = cpu.load(lanes_at(transitions, from * LANES)?);
+fn add_rows(
+    cpu: impl Instructions,
+    vectors: usize,
+    sums: &mut [[i16; LANES]],
+    (mut terms, labels): (&[impl Number], usize),
+) -> Option<()> {
+    for row in sums.chunks_exact_mut(vectors.max(1)) {
+        for (sum, terms) in row.iter_mut().zip(terms.get(..vectors * LANES)?.as_chunks().0) {
+            cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms)), sum);
         }
+        terms = terms.get(labels..)?;
     }
-    let (held, mut back) = (to.scores.first_chunk_mut::<LANES>()?, to.back);
-    let (mut scores, mut emissions) = (cpu.load(held), to.emissions.as_chunks().0.iter());
-    loop {
-        if let Some(Calm { handicaps, from: [first, own], transitions: [enter, stay] }) = calm {
-            let (mut open, first, own) = (scores, cpu.load(first), cpu.load(own));
-            while !cpu
-                .any_greater(cpu.saturating_add(scores, cpu.load(handicaps)), cpu.spread(open, 0))
-                && let Some(emissions) = emissions.next()
-            {
-                let entering = cpu.saturating_add(cpu.pick(open, first), cpu.load(enter));
-                let staying = cpu.saturating_add(scores, cpu.load(stay));
-                let best = Best::<I> { sums: entering, from: first };
-                let best = best.or(cpu, Best { sums: staying, from: own });
-                scores = best.arrive(cpu, emissions, cpu.spread(open, 0));
-                open = cpu.wrapping_add(cpu.load(enter), cpu.load(emissions));
-                back = best.point_back(cpu, back, to.labels)?;
-            }
-        }
-        let Some(emissions) = emissions.next() else { break };
-        // Each token waits for the one before, so the maxima form a tree and not a chain.
-        let mut ways = [Best { sums: scores, from: scores }; N];
-        for (from, (way, &row)) in ways.iter_mut().zip(&rows).enumerate() {
-            *way = Best::new(cpu, from as u8, cpu.spread(scores, from as u8), row);
-        }
-        for apart in [1, 2, 4, 8] {
-            for pair in 0..N.div_ceil(2 * apart) {
-                if let Some(&other) = ways.get((2 * pair + 1) * apart) {
-                    let way = ways.get_mut(2 * pair * apart)?;
-                    *way = way.or(cpu, other);
-                }
-            }
-        }
-        let best = *ways.first()?;
-        scores = best.arrive(cpu, emissions, cpu.largest(scores));
-        back = best.point_back(cpu, back, to.labels)?;
-    }
-    cpu.store(scores, held);
-    Some(cpu.first(cpu.largest(scores)).into())
+    Some(())
 }
 
 impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_ROWS> {
@@ -189,13 +127,7 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
     }
 
     #[inline(always)]
-    fn add(
-        self,
-        grid: Grid,
-        rows: usize,
-        sums: &mut [i16],
-        mut terms: &[impl Number],
-    ) -> Option<()> {
+    fn add(self, grid: Grid, rows: usize, sums: &mut [i16], terms: &[impl Number]) -> Option<()> {
         let (Self(cpu), vectors) = (self, grid.stride / LANES);
         let (sums, _) = sums.get_mut(..rows * grid.stride)?.as_chunks_mut();
         // With room for them all padded, one test of the terms' length covers every load.
@@ -206,17 +138,14 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
             }
             return Some(());
         }
-        let mut left = vectors;
-        for sum in sums {
-            cpu.store(cpu.wrapping_add(cpu.load(sum), cpu.load(terms.first_chunk()?)), sum);
-            // A row's last vector runs into the next row's terms.
-            left -= 1;
-            let row_ends = left == 0;
-            terms =
-                terms.get(if row_ends { grid.labels + LANES - grid.stride } else { LANES }..)?;
-            left = if row_ends { vectors } else { left };
+        // With a constant count, the inner loop is unrolled.
+        match vectors {
+            2 => add_rows(cpu, 2, sums, (terms, grid.labels)),
+            3 => add_rows(cpu, 3, sums, (terms, grid.labels)),
+            4 => add_rows(cpu, 4, sums, (terms, grid.labels)),
+            5 => add_rows(cpu, 5, sums, (terms, grid.labels)),
+            _ => add_rows(cpu, vectors, sums, (terms, grid.labels)),
         }
-        Some(())
     }
 
     #[inline(always)]
@@ -229,9 +158,10 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         starts: &[u32],
     ) -> Option<()> {
         match rows {
-            3 if SHORT_ROWS => add_run::<I, 3>(self.0, grid.labels, sums, terms, starts),
-            5 if SHORT_ROWS => add_run::<I, 5>(self.0, grid.labels, sums, terms, starts),
-            9 if SHORT_ROWS => add_run::<I, 9>(self.0, grid.labels, sums, terms, starts),
+            1 if SHORT_ROWS => add_one_by_one(self, grid, 1, sums, terms, starts),
+            3 => add_run::<I, 3>(self.0, grid, sums, terms, starts),
+            5 => add_run::<I, 5>(self.0, grid, sums, terms, starts),
+            9 => add_run::<I, 9>(self.0, grid, sums, terms, starts),
             _ => add_one_by_one(self, grid, rows, sums, terms, starts),
         }
     }
@@ -242,33 +172,26 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
         from: impl Iterator<Item = Predecessor<'a, i16>> + Clone,
         to: Arrival<i16>,
     ) -> Option<i32> {
-        let Self(cpu) = self;
-        let unreached = cpu.splat(i16::UNREACHED as i16);
-        let mut top = unreached;
-        for at in (0..to.labels).step_by(LANES) {
-            let mut best = Best::new(cpu, 0, unreached, unreached);
-            for (label, score, transitions) in from.clone() {
-                best = best.or(
-                    cpu,
-                    Best::new(cpu, label, cpu.splat(score), cpu.load(lanes_at(transitions, at)?)),
-                );
-            }
-            let scores = best.arrive(cpu, lanes_at(to.emissions, at)?, cpu.splat(to.top as i16));
-            cpu.store(scores, to.scores.get_mut(at..)?.first_chunk_mut()?);
-            cpu.store_bytes(best.from, to.back.get_mut(at..)?.first_chunk_mut()?);
-            top = cpu.max(top, scores);
-        }
-        Some(cpu.first(cpu.largest(top)).into())
+        steps::relax(self.0, from, to)
     }
 
     #[inline(always)]
-    fn relax_all(self, transitions: &[I16], calm: Option<&Calm>, to: Arrival<i16>) -> Option<i32> {
+    fn relaxes_all(self, _: Grid, shortcuts: Shortcuts) -> bool {
+        SHORT_ROWS || !shortcuts.all.is_empty()
+    }
+
+    #[inline(always)]
+    fn relax_all(self, transitions: &[I16], shortcuts: Shortcuts, to: Arrival<i16>) -> Option<i32> {
+        if !SHORT_ROWS {
+            return steps::relax_long(self.0, transitions, (shortcuts.all, shortcuts.open), to);
+        }
+        let shortcut = shortcuts.all.first().filter(|it| it.is_crossed == 0 && shortcuts.open <= 8);
         // The sizes that one to four types have under IOB2, and then the rest.
         match to.labels {
-            ..=3 => relax_all::<I, 3>(self.0, transitions, calm, to),
-            4..=7 => relax_all::<I, 7>(self.0, transitions, calm, to),
-            8..=9 => relax_all::<I, 9>(self.0, transitions, calm, to),
-            _ => relax_all::<I, LANES>(self.0, transitions, calm, to),
+            ..=3 => steps::relax_all::<I, 3>(self.0, transitions, shortcut, to),
+            4..=7 => steps::relax_all::<I, 7>(self.0, transitions, shortcut, to),
+            8..=9 => steps::relax_all::<I, 9>(self.0, transitions, shortcut, to),
+            _ => steps::relax_all::<I, LANES>(self.0, transitions, shortcut, to),
         }
     }
 }

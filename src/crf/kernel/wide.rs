@@ -4,7 +4,7 @@ use core::hint::select_unpredictable;
 
 use super::native::Native;
 use super::vector::Instructions;
-use super::{Arrival, Calm, Grid, Job, Kernel, Predecessor, arrive};
+use super::{Arrival, Grid, Job, Kernel, Predecessor, Shortcuts, arrive};
 use crate::crf::score::{LANES, Number, Score};
 use crate::wire::I32;
 
@@ -140,12 +140,12 @@ impl Kernel<i32> for Wide {
     }
 
     #[inline(always)]
-    fn relaxes_all(self, grid: Grid) -> bool {
+    fn relaxes_all(self, grid: Grid, _: Shortcuts) -> bool {
         grid.stride <= 2 * LANES
     }
 
     #[inline(always)]
-    fn relax_all(self, transitions: &[I32], _: Option<&Calm>, to: Arrival<i32>) -> Option<i32> {
+    fn relax_all(self, transitions: &[I32], _: Shortcuts, to: Arrival<i32>) -> Option<i32> {
         if to.labels <= LANES {
             relax_all::<1>(transitions, to)
         } else {

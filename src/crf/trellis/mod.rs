@@ -5,9 +5,12 @@ mod paths;
 mod posterior;
 mod sums;
 
+use core::marker::PhantomData;
+
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
 
 use self::paths::Detour;
+use super::kernel::{Job, Kernel, Processor};
 use super::score::{LANES, Number, Score};
 use super::section::Row;
 use super::tap::Recorder;
@@ -47,8 +50,9 @@ pub(crate) struct Trellis<'w> {
     emissions: &'w mut [i32],
     /// One matrix or, if they depend on the input, one into each token.
     transitions: &'w mut [i32],
-    /// The transitions as masses.
+    /// The transitions as masses, and the same again in the order that going backwards reads.
     factors: &'w mut [f32],
+    inverted: &'w mut [f32],
     /// For each token, the masses of the paths up to each label, and what they were divided by.
     forward: &'w mut [f32],
     totals: &'w mut [f32],
@@ -65,7 +69,7 @@ impl<'w> Trellis<'w> {
     /// More than the bytes that a trellis takes for each token.
     pub fn token_bytes(crf: &Crf) -> usize {
         let rows = if crf.pair_families.is_empty() { 0 } else { crf.grid.labels };
-        (20 + 8 * rows) * crf.grid.stride + 12
+        (20 + 12 * rows) * crf.grid.stride + 12
     }
 
     /// Lays a trellis over whatever the workspace holds. Asks `carver` for every part in any case.
@@ -83,6 +87,7 @@ impl<'w> Trellis<'w> {
             emissions: carver.take(cells),
             transitions: carver.take(pairs),
             factors: carver.take(pairs),
+            inverted: carver.take(pairs),
             forward: carver.take(cells),
             marginals: carver.take(cells),
             scratch: carver.take(2 * crf.grid.stride),
@@ -157,7 +162,7 @@ impl<'w> Trellis<'w> {
         self.state.len = self.state.len.saturating_add(tokens.len() as u32);
         self.tokens.get_mut(first..)?.get_mut(..tokens.len())?.copy_from_slice(tokens);
         let rows = self.emissions.get_mut(first * crf.grid.stride..)?;
-        widen::<S, S>(crf, emissions, rows)?;
+        Processor::detect().run_narrow(crf.grid, Widen::<S>(crf, emissions, rows, PhantomData))?;
         if self.state.factors_in == 0 || !crf.pair_families.is_empty() {
             let matrix = self.transitions.get_mut(Self::matrix_at(crf, first)..)?;
             widen::<S, S::Stored>(
@@ -183,17 +188,31 @@ impl<'w> Trellis<'w> {
     }
 }
 
+/// [`widen`] for emissions, with the best instructions that the processor has.
+struct Widen<'a, S>(&'a Crf<'a>, &'a [u8], &'a mut [i32], PhantomData<S>);
+
+impl<S: Score> Job<i16> for Widen<'_, S> {
+    type Output = Option<()>;
+
+    #[inline(always)]
+    fn run<K: Kernel<i16>>(self, _: K) -> Option<()> {
+        widen::<S, S>(self.0, self.1, self.2)
+    }
+}
+
 /// Copies rows of scores, and bars their padding and whatever is forbidden.
 #[inline(always)]
 fn widen<S: Score, T: Number + Immutable>(crf: &Crf, bytes: &[u8], rows: &mut [i32]) -> Option<()> {
     let (scores, _) = <[[T; LANES]]>::ref_from_prefix(bytes).ok()?;
     let mut first = 0;
-    for (to, from) in rows.as_chunks_mut::<LANES>().0.iter_mut().zip(scores) {
+    for (to, &from) in rows.as_chunks_mut::<LANES>().0.iter_mut().zip(scores) {
         let left = crf.grid.labels as i32 - first;
-        *to = core::array::from_fn(|lane| match from.get(lane).map_or(0, |score| score.get()) {
-            score if (score >= -S::LIMIT) & ((lane as i32) < left) => score,
-            _ => BARRED,
-        });
+        let mut wide = [0; LANES];
+        for ((to, from), lane) in wide.iter_mut().zip(from).zip(0..) {
+            let is_allowed = (from.get() >= -S::LIMIT) & (lane < left);
+            *to = if is_allowed { from.get() } else { BARRED };
+        }
+        *to = wide;
         first = if left > LANES as i32 { first + LANES as i32 } else { 0 };
     }
     Some(())

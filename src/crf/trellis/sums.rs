@@ -29,8 +29,11 @@ impl Trellis<'_> {
         if self.state.factors_in != M::ID {
             let (size, end) = (grid.labels * grid.stride, Self::matrix_at(crf, len));
             let matrices = self.transitions.get(..end.max(size))?.chunks(size.max(1));
-            for (scores, factors) in matrices.zip(self.factors.chunks_mut(size.max(1))) {
+            let rooms =
+                self.factors.chunks_mut(size.max(1)).zip(self.inverted.chunks_mut(size.max(1)));
+            for (scores, (factors, inverted)) in matrices.zip(rooms) {
                 exponentiate::<M>(crf, scores, factors);
+                invert::<M>(crf, grid, factors, inverted)?;
             }
             self.state.factors_in = M::ID;
         }
@@ -48,7 +51,7 @@ impl Trellis<'_> {
     /// `forward[t][to] = mass[t][to] / total[t] * sum over from of forward[t-1][from] * factor[from][to]`
     #[inline(always)]
     fn sum_forward<M: Mass>(&mut self, grid: Grid, len: usize) -> Option<()> {
-        let (crf, dense) = (self.crf, dense_labels(self.crf, grid));
+        let crf = self.crf;
         let (mut previous, mut rows): (&[f32], _) = (&[], &mut *self.forward);
         for token in 0..len {
             let row;
@@ -56,8 +59,9 @@ impl Trellis<'_> {
             if token == 0 {
                 row.fill(M::ONE);
             } else {
-                let factors = self.factors.get(Self::matrix_at(crf, token)..)?;
-                arrive::<M>(crf, grid, dense, previous, factors, row)?;
+                let at = Self::matrix_at(crf, token);
+                let factors = (self.factors.get(at..)?, self.inverted.get(at..)?);
+                arrive::<M>(crf, grid, previous, factors, row)?;
             }
             let mut sums = [M::ZERO; LANES];
             for (row, masses) in lanes_mut(row).zip(lanes(grid.row(self.marginals, token)?)) {
@@ -68,7 +72,8 @@ impl Trellis<'_> {
                 sums = zip(sums, *row, M::add);
             }
             let total = Some(reduce(sums, M::add)).filter(|&total| total > M::ZERO)?;
-            lanes_mut(row).for_each(|row| *row = zip(*row, [total; LANES], M::div));
+            let share = [M::div(M::ONE, total); LANES];
+            lanes_mut(row).for_each(|row| *row = zip(*row, share, M::mul));
             (previous, *self.totals.get_mut(token)?) = (row, total);
         }
         Some(())
@@ -79,7 +84,7 @@ impl Trellis<'_> {
     /// Replaces the masses with `forward * backward`. Returns the largest `backward / total`.
     #[inline(always)]
     fn sum_backward<M: Mass>(&mut self, grid: Grid, len: usize) -> Option<f32> {
-        let (crf, dense) = (self.crf, dense_labels(self.crf, grid));
+        let crf = self.crf;
         let (backward, onward) = self.scratch.split_at_mut_checked(grid.stride)?;
         let (onward, mut most) = (onward.get_mut(..grid.stride)?, [M::ZERO; LANES]);
         backward.fill(M::ONE);
@@ -95,8 +100,8 @@ impl Trellis<'_> {
                 *masses = zip(*forward, *backward, |a, b| M::to_linear(M::mul(a, b)));
             }
             if token > 0 {
-                let factors = self.factors.get(Self::matrix_at(crf, token)..)?;
-                depart::<M>(crf, grid, dense, onward, factors, backward)?;
+                let inverted = self.inverted.get(Self::matrix_at(crf, token)..)?;
+                depart::<M>(crf, grid, onward, inverted, backward)?;
             }
         }
         Some(reduce(most, larger))
@@ -114,18 +119,40 @@ impl Job<i16> for LinearSums<'_, '_> {
     }
 }
 
-/// The labels that are summed a vector at a time. Each of the others has two predecessors.
+/// The labels that every label may lead to. Each of the others has two predecessors.
 #[inline(always)]
 fn dense_labels(crf: &Crf, grid: Grid) -> usize {
-    usize::from(crf.header.open_labels).next_multiple_of(LANES).clamp(LANES, grid.stride.max(LANES))
+    if grid.stride == LANES { grid.labels } else { crf.header.open_labels.into() }
 }
 
-/// Each transition into a label from `dense` on that the scheme allows.
+/// The two predecessors of each label that is not dense, and their factors in `inverted`.
 #[inline(always)]
-fn continuations<'c>(crf: &Crf<'c>, dense: usize) -> impl Iterator<Item = (usize, &'c [u8])> {
-    let skipped = dense.saturating_sub(crf.header.open_labels.into());
-    let pairs = crf.predecessors.get(skipped..).unwrap_or_default().iter();
-    (dense..).zip(pairs.map(|pair| if pair[0] == pair[1] { &pair[..1] } else { &pair[..] }))
+fn continuations<'a>(
+    crf: &Crf<'a>,
+    grid: Grid,
+    inverted: &'a [f32],
+) -> Option<impl Iterator<Item = ([usize; 2], &'a [f32; 2])>> {
+    let dense = dense_labels(crf, grid);
+    let pairs = crf.predecessors.get(..grid.labels.checked_sub(dense)?)?;
+    let factors = inverted.get(dense * grid.stride..)?.as_chunks().0;
+    Some(pairs.iter().map(|pair| pair.map(usize::from)).zip(factors))
+}
+
+/// Writes a row of the `factors` into each dense label, and then the two into each other label.
+#[inline(always)]
+fn invert<M: Mass>(crf: &Crf, grid: Grid, factors: &[f32], inverted: &mut [f32]) -> Option<()> {
+    let dense = dense_labels(crf, grid);
+    let (rows, pairs) = inverted.split_at_mut_checked(dense * grid.stride)?;
+    let factor = |from: usize, to| factors.get(from * grid.stride + to).copied().unwrap_or(M::ZERO);
+    for (to, row) in rows.chunks_exact_mut(grid.stride.max(1)).enumerate() {
+        row.iter_mut().enumerate().for_each(|(from, cell)| *cell = factor(from, to));
+    }
+    for ((to, &[a, b]), pair) in
+        (dense..grid.labels).zip(crf.predecessors).zip(pairs.as_chunks_mut().0)
+    {
+        *pair = [factor(a.into(), to), if a == b { M::ZERO } else { factor(b.into(), to) }];
+    }
+    Some(())
 }
 
 /// `sums[to] = sum over from of previous[from] * factors[from][to]`
@@ -133,32 +160,21 @@ fn continuations<'c>(crf: &Crf<'c>, dense: usize) -> impl Iterator<Item = (usize
 fn arrive<M: Mass>(
     crf: &Crf,
     grid: Grid,
-    dense: usize,
     previous: &[f32],
-    factors: &[f32],
+    (factors, inverted): (&[f32], &[f32]),
     sums: &mut [f32],
 ) -> Option<()> {
-    let (vectors, rest) = sums.split_at_mut_checked(dense)?;
-    for (at, sums) in (0..).step_by(LANES).zip(lanes_mut(vectors)) {
-        // Two chains of additions run side by side.
-        let (mut one, mut other) = ([M::ZERO; LANES], [M::ZERO; LANES]);
-        for (&mass, row) in
-            previous.get(..grid.labels)?.iter().zip(factors.chunks_exact(grid.stride.max(1)))
-        {
-            let terms = zip([mass; LANES], *row.get(at..)?.first_chunk()?, M::mul);
-            (one, other) = (other, zip(one, terms, M::add));
-        }
-        *sums = zip(one, other, M::add);
+    let (dense, previous) = (dense_labels(crf, grid), previous.get(..grid.labels)?);
+    let (vectors, rest) =
+        sums.split_at_mut_checked(dense.next_multiple_of(LANES).min(grid.stride))?;
+    sum_rows::<M>(grid, previous, factors, vectors)?;
+    if let Some(last) = rest.last_chunk_mut() {
+        *last = [M::ZERO; LANES];
     }
-    if rest.is_empty() {
-        return Some(());
-    }
-    rest.fill(M::ZERO);
-    for (sum, (to, sources)) in rest.iter_mut().zip(continuations(crf, dense)) {
-        for from in sources.iter().map(|&from| usize::from(from)) {
-            *sum =
-                M::add(*sum, M::mul(*previous.get(from)?, *factors.get(from * grid.stride + to)?));
-        }
+    for (sum, ([a, b], factors)) in
+        sums.get_mut(dense..)?.iter_mut().zip(continuations(crf, grid, inverted)?)
+    {
+        *sum = M::add(M::mul(*previous.get(a)?, factors[0]), M::mul(*previous.get(b)?, factors[1]));
     }
     Some(())
 }
@@ -168,24 +184,37 @@ fn arrive<M: Mass>(
 fn depart<M: Mass>(
     crf: &Crf,
     grid: Grid,
-    dense: usize,
     onward: &[f32],
-    factors: &[f32],
+    inverted: &[f32],
     sums: &mut [f32],
 ) -> Option<()> {
-    for (sum, row) in
-        sums.get_mut(..grid.labels)?.iter_mut().zip(factors.chunks_exact(grid.stride.max(1)))
-    {
-        let mut terms =
-            lanes(row.get(..dense)?).zip(lanes(onward)).map(|(a, b)| zip(*a, *b, M::mul));
-        let first = terms.next()?;
-        *sum = reduce(terms.fold(first, |sums, terms| zip(sums, terms, M::add)), M::add);
-    }
-    for (to, sources) in continuations(crf, dense) {
-        for from in sources.iter().map(|&from| usize::from(from)) {
-            let term = M::mul(*factors.get(from * grid.stride + to)?, *onward.get(to)?);
-            *sums.get_mut(from)? = M::add(*sums.get(from)?, term);
+    let (dense, continuing) = onward.split_at_checked(dense_labels(crf, grid))?;
+    sum_rows::<M>(grid, dense, inverted, sums)?;
+    for (&mass, (sources, factors)) in continuing.iter().zip(continuations(crf, grid, inverted)?) {
+        for (from, &factor) in sources.into_iter().zip(factors) {
+            *sums.get_mut(from)? = M::add(*sums.get(from)?, M::mul(factor, mass));
         }
+    }
+    Some(())
+}
+
+/// `sums[column] = sum over row of masses[row] * matrix[row][column]`
+#[inline(always)]
+fn sum_rows<M: Mass>(grid: Grid, masses: &[f32], matrix: &[f32], sums: &mut [f32]) -> Option<()> {
+    let (matrix, vectors) = (matrix.as_chunks::<LANES>().0, (grid.stride / LANES).max(1));
+    for (column, sums) in lanes_mut(sums).enumerate() {
+        // Two chains of additions run side by side.
+        let (mut even, mut odd, mut at) = ([M::ZERO; LANES], [M::ZERO; LANES], column);
+        let (pairs, last) = masses.as_chunks();
+        for &[first, second] in pairs {
+            even = zip(even, zip([first; LANES], *matrix.get(at)?, M::mul), M::add);
+            odd = zip(odd, zip([second; LANES], *matrix.get(at + vectors)?, M::mul), M::add);
+            at += 2 * vectors;
+        }
+        if let [last] = *last {
+            even = zip(even, zip([last; LANES], *matrix.get(at)?, M::mul), M::add);
+        }
+        *sums = zip(even, odd, M::add);
     }
     Some(())
 }

@@ -50,6 +50,7 @@ impl Trace {
             word.load(text, bytes, bytes.len());
             matcher.push(text.seed, &word, bytes, token.glued);
         }
+        matcher.find_phrases(0);
         matcher.decide(true, |candidate| candidates.push(candidate));
         Self { slots, candidates }
     }

@@ -78,7 +78,12 @@ def measure(job: Job, times: int) -> process.Run:
         file.writelines(job.source(times))
     output = ["-o", str(WORK / "scale.nerlet")] if job.command == "train" else []
     process.progress(f"nerlet {job.command}, on {report.size(path.stat().st_size)}")
-    capped: process.Command = ["prlimit", f"--data={job.cap_mib << 20}", nerlet.program(), *job.command.split()]
+    capped: process.Command = [
+        "prlimit",
+        f"--data={job.cap_mib << 20}",
+        nerlet.program(),
+        *job.command.split(),
+    ]
     done = process.run([*capped, *output, "--threads", "1", path], quiet=True)
     path.unlink()
     return done

@@ -157,6 +157,10 @@ fn what_other_tools_export_and_files_that_were_joined_need_no_flag() {
     ] {
         assert_eq!(read(text, ""), ("in old [Bari](LOC)\n[Ugo](PER) is".into(), String::new()));
     }
+    let one_column = "\"[Ugo](PER), \"\"hi\"\"\"\nin [Bari](LOC)\n";
+    assert_eq!(read(one_column, "").0, "[Ugo](PER), \"hi\"\nin [Bari](LOC)");
+    let speech = "\"[Ugo](PER), hi\"\nin [Bari](LOC), then";
+    assert_eq!(read(speech, "").0, speech);
     let quotes = "tokens,tags\n\"[\"\"l'a\"\", '\"\"', 'a\\xa0\\'b']\",\"['B-X', 'O', 'O']\"\n";
     assert_eq!(read(quotes, "").0, "[l'a](X) \" a\u{a0}'b");
 }
@@ -190,6 +194,7 @@ fn every_repair_is_reported_with_its_line() {
         ("<O2>Bank of <L>Bari</L></O2>", "[Bank of Bari](O2)", "c:1: L `Bari` overlaps O2"),
         ("<L> </L>in <L>Bari</L>", "in [Bari](L)", "c:1: this L holds no token"),
         ("a,b\nword,tag\nin,B-X\n", "[in](X)", "c:1: this row stands above the header"),
+        ("[a](X)\tgo\nb\tstop\n", "[a](X) go\nb stop", "c:1: the tab on every line"),
         ("My corpus\nof 2024\n\na B-X\n", "[a](X)", "c:2: this row stands above"),
         ("Parola\tEtichetta\na\tB-X\n", "[a](X)", "c:1: this row stands above"),
         ("Parola;Etichetta\na;B-X\nb;O\n", "[a](X) b", "c:1: this row stands above"),

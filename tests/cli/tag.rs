@@ -146,3 +146,11 @@ fn columns_are_found_however_the_file_is_numbered_or_its_lines_end() {
         assert!(labels.ends_with(&["B-PER", "I-PER", "O", "O", "B-LOC"]), "{output}");
     }
 }
+
+#[test]
+fn csv_is_not_taken_for_one_column() {
+    let folder = Folder::new();
+    folder
+        .write("c", "We,O\nmet,O\nAda,B-PER\n")
+        .refuses("tag -m en --columns c", "c:1: this looks like CSV");
+}

@@ -78,6 +78,11 @@ impl Work for Columns<'_> {
             {
                 return Ok(());
             }
+            let is_csv = |line: &&str| line.ends_with(",O") || line.ends_with(";O");
+            if 2 * whole.lines().filter(is_csv).count() > whole.lines().count() {
+                let remedy = "`nerlet corpus convert` makes columns of it";
+                return Err(Error::at(self.open_line, format!("this looks like CSV; {remedy}")));
+            }
             self.table = Some(Table::new(whole));
         }
         let (width, word) = match &self.table {

@@ -45,6 +45,10 @@ pub(super) fn recognise(line: &str) -> bool {
     tags.any(|tag| !tag.closes) && (tags.any(|tag| tag.closes) || line.contains("/<"))
 }
 
+pub(super) fn read_all(text: &str, builder: &mut Builder) {
+    (1..).zip(text.lines()).for_each(|(number, line)| read(number, line, builder));
+}
+
 pub(super) fn read(number: usize, line: &str, builder: &mut Builder) {
     let (mut text, mut marks, mut done) = (String::new(), Vec::new(), 0);
     let mut open: Vec<(Tag, usize)> = Vec::new();

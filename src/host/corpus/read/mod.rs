@@ -76,12 +76,17 @@ fn parse(text: &str, format: Format, path: &Path, builder: &mut Builder) -> Resu
         Format::Csv => sheet::read(text, builder),
         Format::Json => json::read(text, builder),
         Format::Parallel => parallel::read(text, path, builder),
-        Format::Inline => {
-            (1..).zip(text.lines()).for_each(|(number, line)| inline::read(number, line, builder));
-            Ok(())
-        }
-        Format::Utterances => {
-            utterances::read_all(text, builder);
+        Format::Inline | Format::Utterances => {
+            let text = &sheet::unquote_lines(text);
+            let lines = || text.lines().filter(|line| !line.trim().is_empty());
+            if lines().all(|line| line.trim().contains('\t')) && lines().count() > 1 {
+                let remedy = "if they part columns, add a header that calls this one `text`";
+                builder.repair(1, format!("the tab on every line is read as a space; {remedy}"));
+            }
+            match format {
+                Format::Inline => inline::read_all(text, builder),
+                _ => utterances::read_all(text, builder),
+            }
             Ok(())
         }
     }

@@ -3,6 +3,8 @@
 mod cells;
 mod layout;
 
+use std::borrow::Cow;
+
 use serde_json::json;
 
 use self::layout::{Content, Layout, Row, SAMPLE_ROWS, rows};
@@ -11,6 +13,20 @@ use super::builder::Builder;
 use super::{inline, utterances};
 use crate::host::corpus::numbering::Numbering;
 use crate::host::prelude::*;
+
+/// `text` without the quotes that a spreadsheet of one column has put around its lines. That shows in
+/// all lines with a comma or a quotation mark having them, and no others.
+pub(super) fn unquote_lines(text: &str) -> Cow<'_, str> {
+    fn unquote(line: &str) -> Option<String> {
+        let Some(inside) = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+            return (!line.contains([',', '"'])).then(|| line.into());
+        };
+        let is_cell = inside.contains([',', '"']) && !inside.replace("\"\"", "").contains('"');
+        is_cell.then(|| inside.replace("\"\"", "\""))
+    }
+    let lines = text.lines().map(|line| Some(unquote(line)? + "\n"));
+    lines.collect::<Option<String>>().map_or(text.into(), Cow::from)
+}
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     let layout = Layout::of(text, builder.source)?;

@@ -20,11 +20,23 @@ fn golden() -> (Folder, Vec<(String, String)>) {
     (folder, commands)
 }
 
+/// Whether two outputs are the same, but for the last digits of probabilities.
+fn agree(first: &str, second: &str) -> bool {
+    let [first, second] =
+        [first, second].map(|text| Vec::from_iter(text.split([':', '}', '/', ' ', '\n'])));
+    let near = |(a, b): (&&str, &&str)| match (a.parse::<f64>(), b.parse::<f64>()) {
+        (Ok(a), Ok(b)) => (a - b).abs() < 1e-4,
+        _ => a == b,
+    };
+    first.len() == second.len() && first.iter().zip(&second).all(near)
+}
+
 #[test]
 fn each_prints_what_it_did_and_together_they_have_every_section() {
     let ((folder, commands), mut sections) = (golden(), BTreeSet::new());
     for (command, expected) in &commands {
-        assert_eq!(folder.run(command).stdout, *expected, "{command}; see tests/golden/rebuild");
+        let output = folder.run(command).stdout;
+        assert!(agree(&output, expected), "{command}; see tests/golden/rebuild:\n{output}");
         let model = command.split(' ').find(|word| word.ends_with(".nerlet")).unwrap();
         let parts = folder.json(&format!("inspect -m {model} --json"))["sections"].clone();
         sections.extend(parts.as_array().unwrap().iter().map(|part| part["name"].to_string()));

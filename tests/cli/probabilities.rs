@@ -71,3 +71,11 @@ fn tokens_that_the_model_splits_keep_their_labels_and_take_pins() {
     labels.sort_unstable();
     assert_eq!(labels, ["B-LOC", "B-PER", "O"]);
 }
+
+#[test]
+fn a_sentence_scores_the_same_whatever_came_before() {
+    let (first, second) = ("Prato\ndista\npoco\n\n", "il\nprato\nfiorisce\n\n");
+    let tagged = |rows: &str| Folder::new().pipe("tag -m en --columns -v2", rows).stdout;
+    let apart = [first, second, first].map(tagged).concat();
+    assert_eq!(tagged(&[first, second, first].concat()), apart);
+}

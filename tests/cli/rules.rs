@@ -59,6 +59,23 @@ fn a_long_list_matches_as_a_short_one_and_no_name_is_lost_at_a_cut() {
 }
 
 #[test]
+fn a_sentence_with_no_end_is_cut_and_flagged_and_keeps_its_bytes_and_listed_names() {
+    let folder = Folder::new();
+    let rows = String::from_iter((0..40).map(|number| format!("w{number} I-X\n")));
+    folder.write("c", rows + "\n. O\n").write("r", "entity r L: \"villa verde\"");
+    folder.run("train c --rules r -o m");
+    let word = |n| if n % 131 == 0 { "villa verde ".into() } else { format!("w{n} ") };
+    folder.write("text", String::from_iter((0..100_000).map(word)));
+    let found = folder.run("tag -m m text").stdout;
+    assert_eq!(found.matches(r#""text":"villa verde","rule":"r""#).count(), 100_000 / 131 + 1);
+    assert!(found.matches(r#""forced":true"#).count() > 500);
+    let marked = folder.run("tag -m m text --format inline").stdout;
+    assert!(
+        String::from_iter(marked.split(['<', '>']).step_by(2)).as_bytes() == folder.read("text")
+    );
+}
+
+#[test]
 fn hits_join_a_crf_as_entities_pins_and_vetoes() {
     let folder = Folder::with_model();
     let text = "Ada Rossi flew to Bari";

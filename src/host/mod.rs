@@ -22,6 +22,7 @@
 //! | save a model | [`write_file`], or [`to_c_header`] for firmware |
 //! | read, check or convert a corpus | [`corpus::Corpus`] |
 //! | score a model | [`eval::evaluate`], [`eval::Comparison`], [`eval::cross_validate`] |
+//! | sort words into classes, to train with | [`classes`] |
 //! | freeze a CRF++ model | [`interop::import`] |
 //! | redact by lists as well | [`Lists`] |
 //!

@@ -70,7 +70,7 @@ impl Corpus {
     pub fn salvage(sources: &[Source]) -> (Corpus, Vec<Error>) {
         let (mut whole, mut errors) = (Corpus::default(), Vec::new());
         for source in sources {
-            let joined = source.read().and_then(|(corpus, more)| {
+            let joined = read_source(source).and_then(|(corpus, more)| {
                 errors.extend(more);
                 whole.append(corpus)
             });
@@ -188,6 +188,24 @@ impl Corpus {
             }
         }
     }
+}
+
+/// All that can be read, weighted and renamed, and what is wrong with the rest.
+fn read_source(source: &Source) -> Result<(Corpus, Vec<Error>)> {
+    let weight = source.weight.unwrap_or(1.0);
+    if !(f32::MIN_POSITIVE..=100.0).contains(&weight) {
+        return Err(Error::new("the weight must be above 0 and at most 100"));
+    }
+    let (mut corpus, errors) = read::read(source)?;
+    corpus.sentences.iter_mut().for_each(|sentence| sentence.weight.0 = weight);
+    let names = std::mem::take(&mut corpus.types);
+    let kinds = names.iter().map(|name| {
+        let new = source.rename.get(name).or(source.rename.get("*")).unwrap_or(name);
+        (new != "O").then(|| number_type(&mut corpus.types, new)).transpose()
+    });
+    let kinds = kinds.collect::<Result<Vec<_>>>()?;
+    corpus.relabel(&kinds);
+    Ok((corpus, errors))
 }
 
 /// The number of the type called `name`, which is added to `types` if it is new.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Corpus, Scheme, number_type, read};
+use super::Scheme;
 use crate::host::Encoding;
 use crate::host::prelude::*;
 
@@ -75,23 +75,5 @@ impl Source {
     /// The corpus at `path`, with everything else worked out.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }
-    }
-
-    /// All that can be read, and what is wrong with the rest.
-    pub(super) fn read(&self) -> Result<(Corpus, Vec<Error>)> {
-        let weight = self.weight.unwrap_or(1.0);
-        if !(f32::MIN_POSITIVE..=100.0).contains(&weight) {
-            return Err(Error::new("the weight must be above 0 and at most 100"));
-        }
-        let (mut corpus, errors) = read::read(self)?;
-        corpus.sentences.iter_mut().for_each(|sentence| sentence.weight.0 = weight);
-        let names = std::mem::take(&mut corpus.types);
-        let kinds = names.iter().map(|name| {
-            let new = self.rename.get(name).or(self.rename.get("*")).unwrap_or(name);
-            (new != "O").then(|| number_type(&mut corpus.types, new)).transpose()
-        });
-        let kinds = kinds.collect::<Result<Vec<_>>>()?;
-        corpus.relabel(&kinds);
-        Ok((corpus, errors))
     }
 }

@@ -157,6 +157,9 @@ fn what_other_tools_export_and_files_that_were_joined_need_no_flag() {
     ] {
         assert_eq!(read(text, ""), ("in old [Bari](LOC)\n[Ugo](PER) is".into(), String::new()));
     }
+    let sorted = "text,start,end,label\na b c,4,5,L\nd,,,\n,,,\na b c,0,1,P\n,2,3,P\n";
+    assert_eq!(read(sorted, ""), ("[a](P) [b](P) [c](L)\nd".into(), String::new()));
+    assert_eq!(read("O,in\nB-X,a\n", " --token-column 1 --label-column 0").0, "in [a](X)");
     let one_column = "\"[Ugo](PER), \"\"hi\"\"\"\nin [Bari](LOC)\n";
     assert_eq!(read(one_column, "").0, "[Ugo](PER), \"hi\"\nin [Bari](LOC)");
     let speech = "\"[Ugo](PER), hi\"\nin [Bari](LOC), then";
@@ -269,6 +272,7 @@ fn what_is_ambiguous_or_broken_is_refused_with_its_cause() {
         ("<P>Ugo</P>\n<P>Ada in <L>Bari</L>\n", "c:2: `<P>` is not closed"),
         ("[a](b)\nin [Bari] (L)\n", "c:2: `[text]` must be followed"),
         ("B-X a\nO b\n", "--label-column"),
+        ("B-X,a\nO,b\n", "--label-column"),
         ("a B-X NN\nb O VB\n", "--label-column"),
         ("1,in,O\n1,Bari,B-LOC\n", "--token-column"),
         ("word,tag\n,,O\nBari,B-LOC\n", "c:2: this row has 3 cells"),

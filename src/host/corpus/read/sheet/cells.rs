@@ -39,7 +39,32 @@ pub(super) fn read(line: usize, number: usize, words: &str, labels: &str, builde
     read_record(line, number, &record, builder);
 }
 
-pub(super) fn read_record(line: usize, number: usize, record: &Value, builder: &mut Builder) {
+/// Gathers rows that each give one entity of a text. Sorting may have parted those of one text.
+#[derive(Default)]
+pub(super) struct Entities {
+    /// Each text's first line, and the start, end and type of its entities.
+    texts: IndexMap<String, (usize, IndexSet<[String; 3]>)>,
+    last: String,
+}
+
+impl Entities {
+    /// A row with no `text` has that of the row above, as merged cells do.
+    pub fn add(&mut self, line: usize, text: &str, span: [&str; 3]) {
+        if !text.is_empty() {
+            self.last = text.replace('\u{a0}', " ");
+        }
+        let (_, spans) = self.texts.entry(self.last.clone()).or_insert((line, IndexSet::default()));
+        spans.extend((span != [""; 3]).then(|| span.map(String::from)));
+    }
+
+    pub fn finish(self, builder: &mut Builder) {
+        for (number, (text, (line, spans))) in (1..).zip(self.texts) {
+            read_record(line, number, &json!({"text": text, "spans": spans}), builder);
+        }
+    }
+}
+
+fn read_record(line: usize, number: usize, record: &Value, builder: &mut Builder) {
     if let Err(cause) = json::read_record(line, number, record, builder) {
         builder.refuse(line, cause);
     }

@@ -121,6 +121,7 @@ fn separator_before_labels(text: &str) -> Option<u8> {
         let votes = filled.take(SAMPLE_ROWS).map(|(_, row)| match row.get(1) {
             _ if label_column(&row).is_some() => 1,
             Some("") => 0,
+            Some(_) if Scheme::is_label(&row[0]) => 1,
             _ => -1,
         });
         votes.sum::<i32>() > 0

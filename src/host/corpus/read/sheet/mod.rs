@@ -5,9 +5,7 @@ mod layout;
 
 use std::borrow::Cow;
 
-use serde_json::json;
-
-use self::layout::{Content, Layout, Row, SAMPLE_ROWS, rows};
+use self::layout::{Content, Layout, SAMPLE_ROWS, rows};
 pub(super) use self::layout::{TITLE_ROWS, is_header, recognise};
 use super::builder::Builder;
 use super::{inline, utterances};
@@ -53,9 +51,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
         builder.expect_no_breaks(layout.data(text).count());
     }
 
+    let mut entities = cells::Entities::default();
     let [mut sentence, mut document, mut number] = <[String; 3]>::default();
-    let mut data = (1..).zip(layout.data(text)).peekable();
-    while let Some((record, (line, row))) = data.next() {
+    for (record, (line, row)) in (1..).zip(layout.data(text)) {
         let cell = |at: usize| row.get(at).unwrap_or("");
         // A sentence's or document's name may stand in its first row alone.
         let changes = |column: Option<usize>, name: &mut String| {
@@ -85,14 +83,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
             Content::Tags => inline::read(line, words, builder),
             Content::Slots => utterances::read(line, words, builder),
             Content::Sentence(label) => cells::read(line, record, words, cell(label), builder),
-            Content::Span(columns) => {
-                let same_text = |(_, (_, next)): &(_, Row)| next.get(word) == Some(words);
-                let more = std::iter::from_fn(|| data.next_if(same_text)).map(|(_, (_, row))| row);
-                let spans = std::iter::once(row.clone()).chain(more);
-                let spans = spans.map(|row| columns.map(|at| row.get(at).unwrap_or("").to_owned()));
-                let spans = Vec::from_iter(spans.filter(|span| !span.concat().is_empty()));
-                cells::read_record(line, record, &json!({"text": words, "spans": spans}), builder);
-            }
+            Content::Span(columns) => entities.add(line, words, columns.map(cell)),
             Content::Token(_) if words.contains('\n') => {
                 builder.refuse(line, "a quote is not closed")
             }
@@ -102,5 +93,6 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
             }
         }
     }
+    entities.finish(builder);
     Ok(())
 }

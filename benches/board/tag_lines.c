@@ -1,4 +1,5 @@
-/* Tags each line of the file TEXT with the model in the file MODEL, in the smallest workspace.
+/* Tags each line of the file TEXT with the model in the file MODEL, in the smallest workspace
+ * and SPARE bytes more.
  * Prints every entity, and last a line of costs. The same source runs on boards and on Linux. */
 #include <fcntl.h>
 #include <nerlet.h>
@@ -17,7 +18,7 @@ enum { MOST_ENTITIES = 48, GUARD = 0xa5 };
 
 static nerlet_model model;
 static nerlet_tagger *tagger;
-static unsigned char memory[WORKSPACE + 16];
+static unsigned char memory[WORKSPACE + SPARE + 16];
 static char line[2048];
 static size_t line_len, found;
 static nerlet_entity entities[MOST_ENTITIES];
@@ -38,7 +39,7 @@ static void open_model(void) {
 }
 
 static void start_tagger(void) {
-    check(nerlet_tagger_init(&model, NULL, memory + atoi(SHIFT), WORKSPACE, &tagger));
+    check(nerlet_tagger_init(&model, NULL, memory + atoi(SHIFT), WORKSPACE + SPARE, &tagger));
 }
 
 static void tag_line(void) {
@@ -83,7 +84,8 @@ int main(void) {
         for (size_t at = 0; at <= line_len; at++) tokens += line[at] == ' ' || line[at] == '\n';
     }
     for (size_t at = 0; at < sizeof memory; at++) {
-        require(at - (size_t)atoi(SHIFT) < WORKSPACE || memory[at] == GUARD, "a guard byte changed");
+        int is_guard = at - (size_t)atoi(SHIFT) >= WORKSPACE + SPARE;
+        require(!is_guard || memory[at] == GUARD, "a guard byte changed");
     }
     uint32_t stack = opening.stack_bytes > starting.stack_bytes ? opening.stack_bytes : starting.stack_bytes;
     printf("costs %d %d %d\n", (int)(stack > tagging.stack_bytes ? stack : tagging.stack_bytes),

@@ -337,6 +337,7 @@ fn combine(
     Some(())
 }
 
+#[inline(always)]
 fn key_at(views: &[Key], stride: usize, crf: &Crf, family: &Family, place: usize) -> Option<Key> {
     let mut key = Key::default();
     combine(views, stride, crf, family, place, core::slice::from_mut(&mut key)).map(|()| key)

@@ -72,7 +72,7 @@ impl View {
     #[inline(always)]
     pub fn selector(self) -> Selector {
         use {Form::*, Part::*};
-        static OF_KIND: [Selector; 8] = [
+        static OF_KIND: [Selector; 9] = [
             Selector::new(Cased, Whole),
             Selector::new(Lower, Whole),
             Selector::new(Cased, Prefix(MAX_AFFIX)),
@@ -81,7 +81,11 @@ impl View {
             Selector::new(Lower, Suffix(MAX_AFFIX)),
             Selector::SHAPE,
             Selector::new(Cased, Whole),
+            Selector::CLASS,
         ];
-        OF_KIND.get(usize::from(self.kind)).unwrap_or(&Selector::CLASS).cut_to(self.argument)
+        OF_KIND
+            .get(usize::from(self.kind.min(Self::LEXICON)))
+            .unwrap_or(&Selector::CLASS)
+            .cut_to(self.argument)
     }
 }

@@ -232,7 +232,8 @@ impl Limits {
 }
 
 /// The labels that might be the best predecessor of some open label, in order.
-#[inline(never)]
+#[cfg_attr(vectors, inline(never))]
+#[cfg_attr(not(vectors), inline(always))]
 fn contenders<'l, S: Score>(
     scores: &[S],
     (lowest, highest): (&[S::Stored], &[S::Stored]),
@@ -254,7 +255,8 @@ fn contenders<'l, S: Score>(
 }
 
 /// The step for the labels from `to.labels` on, each of which has two predecessors.
-#[inline(never)]
+#[cfg_attr(vectors, inline(never))]
+#[cfg_attr(not(vectors), inline(always))]
 fn continue_entities<S: Score>(
     crf: &Crf,
     scores: &[S],
@@ -262,23 +264,18 @@ fn continue_entities<S: Score>(
     to: &mut Arrival<S>,
 ) -> Option<i32> {
     let (open, stride, mut top) = (to.labels, crf.grid.stride, S::UNREACHED);
-    let count = crf.predecessors.len();
-    let (new, back) =
-        (to.scores.get_mut(open..open + count)?, to.back.get_mut(open..open + count)?);
-    let emissions = to.emissions.get(open..open + count)?;
-    let transitions = transitions.get(open..)?;
-    for (at, &[a, b]) in crf.predecessors.iter().enumerate() {
+    let (labels, shift) = (open..crf.grid.labels, to.top);
+    let (new, back) = (to.scores.get_mut(labels.clone())?, to.back.get_mut(labels.clone())?);
+    let (emissions, pairs) = (to.emissions.get(labels)?, crf.predecessors.get(..new.len())?);
+    for (at, &[a, b]) in pairs.iter().enumerate() {
         let via = |from: u8| {
-            Some(
-                scores.get(usize::from(from))?.get()
-                    + transitions.get(usize::from(from) * stride + at)?.get(),
-            )
+            let from = usize::from(from);
+            Some(scores.get(from)?.get() + transitions.get(from * stride + open + at)?.get())
         };
         let (via_a, via_b) = (via(a)?, via(b)?);
-        let arrived = arrive::<S>(via_a.max(via_b), emissions.get(at)?.get(), to.top);
-        (*new.get_mut(at)?, *back.get_mut(at)?) =
-            (S::wrap(arrived), select_unpredictable(via_b > via_a, b, a));
-        top = top.max(arrived);
+        *back.get_mut(at)? = select_unpredictable(via_b > via_a, b, a);
+        let arrived = arrive::<S>(via_a.max(via_b), emissions.get(at)?.get(), shift);
+        (*new.get_mut(at)?, top) = (S::wrap(arrived), top.max(arrived));
     }
     Some(top)
 }

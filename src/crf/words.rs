@@ -60,9 +60,10 @@ impl Tables<'_> {
         kernel: K,
         words: Words,
         scratch: &mut [Word; N],
-        Places { mut rows, mut keys, key_stride }: Places<S>,
+        Places { mut rows, keys, key_stride }: Places<S>,
     ) -> Option<()> {
-        let (stride, mut tokens) = (kernel.refine(self.crf.grid).stride, words.tokens);
+        let (stride, mut tokens, mut place) =
+            (kernel.refine(self.crf.grid).stride, words.tokens, 0);
         while !tokens.is_empty() {
             let group = scratch.get_mut(..tokens.len().min(N))?;
             for word in group.iter_mut() {
@@ -73,9 +74,9 @@ impl Tables<'_> {
             rows = rows.get_mut(group.len() * stride..)?;
             for word in group {
                 for (index, view) in self.crf.views.iter().enumerate() {
-                    *keys.get_mut(index * key_stride)? = self.key(*view, word);
+                    *keys.get_mut(index * key_stride + place)? = self.key(*view, word);
                 }
-                keys = keys.get_mut(1..).unwrap_or_default();
+                place += 1;
             }
         }
         Some(())
@@ -103,7 +104,9 @@ impl Tables<'_> {
         for (at, word) in words.iter_mut().enumerate() {
             let sums = sums.get_mut(at * step..)?;
             for family in self.crf.word_families {
-                family.add_one(kernel, self.crf, self.key(family.view, word), sums)?;
+                family.view.prepare(&self.crf.lexicons, self.settings.seed, word);
+                let key = word.key_inlined(self.settings.seed, family.view.selector());
+                family.add_one(kernel, self.crf, key, sums)?;
             }
         }
         Some(())

@@ -149,6 +149,11 @@ impl Template {
         self.macros.iter().any(|m| m.offset == 0 && m.view.kind & !View::LOWER == View::WORD)
     }
 
+    /// Whether this reads just a shape or a cased word, of which the other defaults tell most.
+    pub fn is_nearly_implied(&self) -> bool {
+        matches!(self.macros[..], [only] if matches!(only.view.kind, View::SHAPE | View::WORD))
+    }
+
     /// Whether this reads only what every text has in common, and so is never missed in new text.
     pub fn is_universal(&self) -> bool {
         self.macros.iter().all(|m| m.view.kind == View::SHAPE) && self.macros.len() <= 1

@@ -271,6 +271,12 @@ impl Word {
 
     #[cfg_attr(vectors, inline(always))]
     pub fn key(&self, seed: u32, selector: Selector) -> Key {
+        self.key_inlined(seed, selector)
+    }
+
+    /// For the one loop in which even a small processor cannot afford a call.
+    #[inline(always)]
+    pub fn key_inlined(&self, seed: u32, selector: Selector) -> Key {
         let (start, len) = self.place(selector);
         Key::of(seed, &self.bytes, start, len)
     }

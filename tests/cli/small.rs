@@ -24,6 +24,17 @@ fn no_model_exceeds_its_budget_and_the_stated_minimum_is_true() {
 }
 
 #[test]
+fn a_lean_model_has_fewer_lookups_and_still_learns() {
+    let folder = Folder::new();
+    folder.write("commands", COMMANDS).refuses("train commands --lean 1 -o m", "needs max-size");
+    for (option, reads_the_word) in [("", true), (" --lean 1", false)] {
+        folder.run(&format!("train commands --max-size 32KiB{option} -o m"));
+        assert_eq!(folder.run("inspect m").stdout.contains("%word[0]"), reads_the_word);
+        assert!(folder.f1("m", "commands") > 99.0);
+    }
+}
+
+#[test]
 fn the_cost_of_a_budget_is_reported_on_the_dev_corpus() {
     let folder = Folder::new();
     let log = folder

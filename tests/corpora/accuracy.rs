@@ -71,6 +71,17 @@ fn small_models_keep_their_accuracy() {
 
 #[test]
 #[ignore = "needs NERLET_DATA"]
+fn the_lean_models_of_the_boards_keep_their_accuracy() {
+    for ([train, test], kib, level, least) in
+        [(SPANISH, 144, 1.0, 79.6), (SPANISH, 144, 2.5, 78.0), (SNIPS, 96, 1.0, 92.8)]
+    {
+        let train = format!("{train} --max-size {kib}KiB --lean {level}");
+        assert!(mean_f1(&with_data(), &train, test, kib << 10) >= least);
+    }
+}
+
+#[test]
+#[ignore = "needs NERLET_DATA"]
 fn three_hundred_commands_are_enough_to_beat_crfsuite() {
     /// Reference CRFsuite, trained on the same lines.
     const CRFSUITE: f64 = 67.40;

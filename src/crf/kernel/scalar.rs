@@ -65,7 +65,7 @@ struct Way {
 impl Way {
     /// Takes each label that it is the `FIRST` or the best way into so far. Returns the best of
     /// `top` and the new scores. By itself, the loop fits a small processor's registers.
-    #[inline(never)]
+    #[inline(always)]
     fn offer<S: Score, const FIRST: bool>(
         self,
         (transitions, emissions): (&[S::Stored], &[S]),

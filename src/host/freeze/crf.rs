@@ -17,10 +17,19 @@ use crate::crf::validate::open_range;
 use crate::host::labels::LabelSet;
 use crate::host::prelude::*;
 
-/// Paths agree long before this, on every corpus tried.
-const UNDECIDED_LIMIT: u8 = 32;
-/// They agreed within 13 tokens on those.
-const SHORT_UNDECIDED_LIMIT: u8 = 14;
+/// The most tokens that may stay undecided, and the fewest in a batch. Paths agreed within 13
+/// tokens on every corpus tried, so a small model spends less on that, and more on its batch.
+fn workspace_shape(goal: Goal, labels: usize) -> (u8, u8) {
+    match (goal, labels.div_ceil(LANES)) {
+        (Goal::Size, 1) => (20, 8),
+        (Goal::Size, 2) => (20, 2),
+        (Goal::Size, _) => (14, 2),
+        (Goal::Speed, 1) => (32, 16),
+        (Goal::Speed, _) => (32, 4),
+        (Goal::Fidelity, 1) => (u8::MAX, 16),
+        (Goal::Fidelity, _) => (u8::MAX, 4),
+    }
+}
 
 pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<u8>> {
     let (labels, plan, weight_bytes) =
@@ -48,24 +57,15 @@ pub(super) fn write(blueprint: &Blueprint, quantised: &Quantised) -> Result<Vec<
     heap.extend([0; HEAP_PADDING]);
 
     let count = |kind| used.iter().filter(|(family, ..)| family.kind == kind).count() as u8;
+    let (undecided_limit, least_batch) = workspace_shape(blueprint.goal, labels.len());
     let header = Header {
         scale: quantised.scale.to_bits().into(),
         atom_count: (atoms.len() as u16).into(),
         weight_bytes: weight_bytes as u8,
         label_count: labels.len() as u8,
         open_labels: labels.open_count() as u8,
-        undecided_limit: match blueprint.goal {
-            // With many labels, back-pointers are most of the workspace.
-            Goal::Size if labels.len() > 2 * LANES => SHORT_UNDECIDED_LIMIT,
-            Goal::Fidelity => u8::MAX,
-            _ => UNDECIDED_LIMIT,
-        },
-        least_batch: match (blueprint.goal, labels.len() <= LANES) {
-            (Goal::Size, true) => 4,
-            (Goal::Size, false) => 2,
-            (_, true) => 16,
-            (_, false) => 4,
-        },
+        undecided_limit,
+        least_batch,
         ahead: plan.ahead as u8,
         behind: plan.behind as u8,
         history: reach as u8,

@@ -98,6 +98,10 @@ pub struct Training {
     /// names that are in none [default: 0.25].
     #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE"))]
     pub list_dropout: Option<f64>,
+    /// With --max-size, gives up a little accuracy for fewer instructions a token on a
+    /// microcontroller: 1 is mild and 3 strong [default: 0].
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LEVEL"))]
+    pub lean: Option<f64>,
     /// Drops features that occur less often than this [default: 1].
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub min_count: Option<u32>,
@@ -110,10 +114,15 @@ pub struct Training {
 }
 
 impl Training {
+    pub(crate) fn is_lean(&self) -> bool {
+        self.lean.is_some_and(|level| level > 0.0)
+    }
+
     fn check(&self) -> Result<()> {
         for (name, value) in [("l1", self.l1), ("l2", self.l2), ("tolerance", self.tolerance)] {
             check_range(name, value, 1e9)?;
         }
+        check_range("lean", self.lean, 10.0)?;
         check_range("miss-cost", self.miss_cost, 10.0)?;
         check_range("list-dropout", self.list_dropout, 1.0)?;
         if self.algorithm == Some(Algorithm::Lbfgs)
@@ -199,6 +208,9 @@ impl Recipe {
         match self.lang.as_ref().filter(|lang| !is_code(lang)) {
             Some(lang) => {
                 Err(Error::new(format!("`{lang}` is no language code, such as it or ur")))
+            }
+            None if self.training.is_lean() && self.max_size.is_none() => {
+                Err(Error::new("lean chooses among the weights that fit, so it needs max-size"))
             }
             None => self.augment.check().and(self.training.check()),
         }

@@ -123,6 +123,9 @@ fn prepare(recipe: &Recipe, corpus: &Corpus, listener: Listener) -> Result<(Blue
     } else if recipe.template.is_none() && corpus.token_count() < SMALL_CORPUS_TOKENS {
         templates.extend(Template::for_small_corpus()?);
     }
+    if recipe.template.is_none() && recipe.training.is_lean() {
+        templates.retain(|template| !template.is_nearly_implied());
+    }
     let columns = 1 + templates.iter().filter_map(Template::last_column).max().unwrap_or(0);
     let text = text_settings(recipe, corpus, columns, &knowledge);
     let section = text.to_section();

@@ -261,8 +261,9 @@ impl Problem {
         Uses { places: &self.places, bounds: &self.bounds[tokens.start * RUNS..=tokens.end * RUNS] }
     }
 
-    /// The `parameters` that are not too small to survive rounding, for freezing.
-    pub fn weights(&self, parameters: &[Lanes], resolution: f32) -> Vec<Weight> {
+    /// The `parameters` that are not too small to survive rounding, for freezing. A weight
+    /// that every token adds must gain `toll` times more than a rare one.
+    pub fn weights(&self, parameters: &[Lanes], resolution: f32, toll: f32) -> Vec<Weight> {
         let (values, stride) = (flat(parameters), self.row * WIDTH);
         let mut weights = Vec::new();
         for group in &self.groups {
@@ -281,7 +282,8 @@ impl Problem {
                     };
                     let value = values[place];
                     // Others make up for much of a common feature, hence the low power.
-                    let gain = value * value * (count as f32).sqrt().sqrt();
+                    let gain = value * value * (count as f32).sqrt().sqrt()
+                        / (1.0 + toll * count as f32 / self.gold.len() as f32);
                     weights.extend(group.templates.iter().map(|&template| Weight {
                         template: template as u16,
                         cell: cell as u16,

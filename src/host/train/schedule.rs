@@ -25,6 +25,8 @@ const WEIGHTS_PER_BYTE: f32 = 0.55;
 /// A small model is cut to these multiples of its budget in turn.
 const CUTS: [f32; 2] = [1.5, 1.0];
 const LIST_DROPOUT: f64 = 0.25;
+/// In a lean model, a weight pays for the time that it takes as well as for its bytes.
+const TOLL_PER_LEVEL: f32 = 1000.0;
 const EPOCHS: usize = 15;
 const LBFGS_ITERATIONS: usize = 1000;
 
@@ -185,7 +187,8 @@ impl<'a> Schedule<'a> {
 
     fn weights(&self, parameters: &[Lanes]) -> Vec<Weight> {
         let resolution = if self.blueprint.goal == Goal::Fidelity { 1e-9 } else { NEGLIGIBLE };
-        self.problem.weights(parameters, resolution)
+        let toll = self.options.lean.unwrap_or(0.0) as f32 * TOLL_PER_LEVEL;
+        self.problem.weights(parameters, resolution, toll)
     }
 
     fn freeze(&self, parameters: &[Lanes]) -> Result<Vec<u8>> {

@@ -49,7 +49,7 @@ def italian_places() -> Path:
     """The gazetteer of the bundled model, which is written with its other lists."""
     places = ITALIAN / "lists" / "places.tsv"
     if not (reuse and places.exists()):
-        process.run([sys.executable, ITALIAN / "make_lists.py"])
+        process.run([sys.executable, ITALIAN.with_name("make_italian_lists.py")])
     return places
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from . import corpora, crfpp, nerlet, report
+from . import corpora, crfpp, nerlet, process, report
 from .corpora import Corpus
 from .paths import ROOT
 from .process import BenchError, available_cores
@@ -96,6 +96,17 @@ def hybrid(corpus: Corpus) -> Iterator[Row]:
     yield from beside(corpus, "CRFsuite", timed, "CRF and `contacts`", "CRF fed by `it`'s rules")
 
 
+def with_classes(corpus: Corpus) -> Iterator[Row]:
+    """The research recipes, and the bundled `ur`, which has fewer labels than its peer."""
+    process.run(["make", "-C", ROOT / "models", "inputs", f"NERLET={nerlet.program()}"])
+    recipe = ROOT / "recipes" / "research" / f"{corpus.name}.toml"
+    models = {"With word classes": nerlet.make(corpus.folder / "classes.nerlet", "build", recipe)}
+    if corpus.name == "urdu":
+        models["Bundled `ur`"] = ROOT / "models" / "ur" / "ur.nerlet"
+    timed = in_c(corpus, reference(corpus), *(("whole", model) for model in models.values()))
+    yield from beside(corpus, "CRFsuite", timed, *models)
+
+
 def rules(corpus: Corpus) -> Iterator[Row]:
     """aho-corasick matches the gazetteer's bytes, with no tokens, folding or contexts."""
     theirs = in_rust(corpus, "match", nerlet.italian_places())
@@ -140,6 +151,7 @@ SECTIONS: dict[str, tuple[Callable[[Corpus], Iterator[Row]], Sequence[str]]] = {
     "best": (best, ["spanish", "urdu", "commands"]),
     "transitions": (transitions, ["urdu"]),
     "hybrid": (hybrid, ["italian"]),
+    "classes": (with_classes, ["spanish", "italian", "urdu", "commands"]),
     "rules": (rules, ["italian"]),
     "rust": (rust, ["spanish"]),
     "file": (large_file, ["italian"]),

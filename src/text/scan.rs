@@ -45,6 +45,8 @@ pub(super) fn measure(text: &[u8], first: Char, elision: bool, open: bool) -> Ex
             break;
         }
         match (last, next.class) {
+            // Just two dots are an abbreviation's and the sentence's.
+            (Stop, Stop) if text.get(..after) == Some(b"..") && class_at(after) != Stop => break,
             (Upper | Lower | Letter, Upper | Lower | Letter)
             | (Upper | Lower | Digit, Upper | Lower | Digit)
             | (Stop, Stop)

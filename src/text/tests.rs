@@ -50,6 +50,7 @@ fn tokens_and_sentences() {
     for (language, text, expected) in [
         ("en", "", ""),
         ("en", "John's U.S.-based B52, at 12:30.", "John|'|s|U|.|S|.|-|based|B52|,|at|12:30|."),
+        ("en", "Ask B.T.. They know", "Ask|B|.|T|.|. // They|know"),
         (
             "en",
             "He left. She stayed! \"Why?\" He knew...",

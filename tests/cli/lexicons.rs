@@ -35,7 +35,7 @@ fn a_name_in_no_list_is_found_though_the_list_had_all_those_of_training() {
     let others = (0..10).map(|number| format!("in wx{number} now\n"));
     folder.write("cued", String::from_iter(cued.chain(others)));
     folder.write("template", "U\nU1:%lexicon[0,towns]\nU2:%word[-1]\n");
-    for (flag, found) in [("", true), (" --list-dropout 0", false)] {
+    for (flag, found) in [(" --list-dropout 0.25", true), (" --list-dropout 0", false)] {
         folder.run(&format!("train cued --template template --lexicon towns=towns.txt{flag} -o m"));
         assert_eq!(inline(&folder, "in forla now\n").contains("<LOC>forla"), found);
     }

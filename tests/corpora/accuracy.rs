@@ -39,25 +39,6 @@ fn the_scorer_reproduces_conlleval() {
 
 #[test]
 #[ignore = "needs NERLET_DATA"]
-fn the_bundled_english_models_are_what_their_recipe_builds() {
-    let (folder, models) = (with_data(), concat!(env!("CARGO_MANIFEST_DIR"), "/models/en"));
-    folder.write(
-        "recipe.toml",
-        std::fs::read_to_string(format!("{models}/recipe.toml"))
-            .unwrap()
-            .replace("${NERLET_DATA}", "data"),
-    );
-    for (name, options) in [("en", ""), ("en-small", " --max-size 96KiB")] {
-        folder.run(&format!("build recipe.toml -o m{options}"));
-        assert!(
-            folder.read("m") == std::fs::read(format!("{models}/{name}.nerlet")).unwrap(),
-            "rebuild {name}"
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs NERLET_DATA"]
 fn small_models_keep_their_accuracy() {
     for ([train, test], kib, least) in
         [(ITALIAN, 64, 75.3), (SPANISH, 144, 79.6), (SPANISH, 16, 73.0), (SNIPS, 96, 92.8)]

@@ -29,7 +29,7 @@ fn places(folder: &Folder, model: &str, corpus: &str) -> serde_json::Value {
 }
 
 #[test]
-#[ignore = "needs NERLET_DATA, and the lists that models/it/make_lists.py writes"]
+#[ignore = "needs NERLET_DATA, and `make -C models inputs`"]
 fn rules_as_features_lift_the_crf() {
     let folder = with_data();
     let of_seed = |seed| {
@@ -42,15 +42,4 @@ fn rules_as_features_lift_the_crf() {
     let mean = (1..=3).map(of_seed).sum::<f64>() / 3.0;
     println!("{mean:.2} for places with rules as features");
     assert!(mean >= 81.0);
-}
-
-#[test]
-#[ignore = "needs NERLET_DATA, and the lists that models/it/make_lists.py writes"]
-fn the_bundled_italian_models_are_what_their_recipes_build() {
-    let folder = Folder::new();
-    for name in ["it", "it-paper"] {
-        folder.run(&format!("build {MODELS}/{name}/recipe.toml -o m"));
-        let bundled = std::fs::read(format!("{MODELS}/{name}/{name}.nerlet")).unwrap();
-        assert!(folder.read("m") == bundled, "rebuild models/{name}");
-    }
 }

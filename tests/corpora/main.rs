@@ -1,13 +1,17 @@
 //! Checks on the public corpora in the folder that NERLET_DATA names:
 //!
 //! ```sh
+//! make -C models inputs
 //! cargo test --release --test corpora -- --ignored
 //! ```
 
 mod accuracy;
+mod bundled;
 mod italian;
 mod published;
+mod raw_text;
 mod redaction;
+mod research;
 #[path = "../support/mod.rs"]
 mod support;
 mod urdu;

@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use nerlet::Model;
 
-const BUNDLED: [(&str, &[u8]); 3] = [
+const BUNDLED: [(&str, &[u8]); 4] = [
     ("en", include_bytes!("../../../models/en/en.nerlet")),
+    ("ur", include_bytes!("../../../models/ur/ur.nerlet")),
     ("it", include_bytes!("../../../models/it/it.nerlet")),
     ("it-paper", include_bytes!("../../../models/it-paper/it-paper.nerlet")),
 ];
 
 #[derive(clap::Args)]
 pub struct ModelOption {
-    /// A model file, or the name of a bundled model: en, it or it-paper.
+    /// A model file, or the name of a bundled model: en, ur, it or it-paper.
     #[arg(short, long, value_name = "MODEL")]
     pub model: PathBuf,
 }

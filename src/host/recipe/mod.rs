@@ -95,7 +95,7 @@ pub struct Training {
     #[cfg_attr(feature = "cli", arg(long, value_name = "MARGIN"))]
     pub miss_cost: Option<f64>,
     /// The share of sentences that AdaGrad reads without the word lists, so that it still finds
-    /// names that are in none [default: 0.25].
+    /// names that are in none [default: 0.1].
     #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE"))]
     pub list_dropout: Option<f64>,
     /// With --max-size, gives up a little accuracy for fewer instructions a token on a

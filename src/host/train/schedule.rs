@@ -24,7 +24,7 @@ const NEGLIGIBLE: f32 = 0.03;
 const WEIGHTS_PER_BYTE: f32 = 0.55;
 /// A small model is cut to these multiples of its budget in turn.
 const CUTS: [f32; 2] = [1.5, 1.0];
-const LIST_DROPOUT: f64 = 0.25;
+const LIST_DROPOUT: f64 = 0.1;
 /// In a lean model, a weight pays for the time that it takes as well as for its bytes.
 const TOLL_PER_LEVEL: f32 = 1000.0;
 const EPOCHS: usize = 15;

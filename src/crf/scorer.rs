@@ -14,7 +14,7 @@ use super::kernel::Kernel;
 use super::score::{Score, copy_scores, swap_order};
 use super::section::Row;
 use super::words::Places;
-use super::{Crf, Tables, Words};
+use super::{Crf, Tables, Token, View, Words};
 use crate::text::word::Word;
 use crate::wire::{Carver, Key, drop_front};
 
@@ -164,22 +164,31 @@ impl<'w, S: Score> Scorer<'w, S> {
         Some((Places { rows, keys, key_stride }, self.cache.as_mut()))
     }
 
-    /// Gives the newest token the keys of its other input columns.
+    /// Gives the newest `tokens` the keys of their other input columns.
     pub fn read_columns<'t>(
         &mut self,
         Tables { crf, settings }: Tables,
         word: &mut Word,
-        cell: impl Fn(usize) -> &'t [u8],
+        tokens: &[Token],
+        cell: impl Fn(&Token, usize) -> &'t [u8],
     ) -> Option<()> {
-        let newest = (usize::from(crf.header.history) + usize::from(self.filled)).checked_sub(1)?;
-        for (index, view) in
-            crf.views.iter().enumerate().filter(|(_, view)| view.kind == super::View::COLUMN)
+        for (index, view) in crf.views.iter().enumerate().filter(|(_, it)| it.kind == View::COLUMN)
         {
-            let (text, at) = (cell(view.column()), index * self.key_stride(crf) + newest);
-            word.load(settings, text, text.len());
-            *self.keys.get_mut(at)? = word.key(settings.seed, view.selector());
+            for (key, token) in self.newest_keys(crf, index, tokens.len())?.iter_mut().zip(tokens) {
+                let text = cell(token, view.column());
+                word.load(settings, text, text.len());
+                *key = word.key(settings.seed, view.selector());
+            }
         }
         Some(())
+    }
+
+    /// The keys of one remembered view, from the `count` newest places on.
+    #[inline(always)]
+    fn newest_keys(&mut self, crf: &Crf, view: usize, count: usize) -> Option<&mut [Key]> {
+        let first =
+            (usize::from(crf.header.history) + usize::from(self.filled)).checked_sub(count)?;
+        self.keys.get_mut(view * key_stride(crf, self.batch.into()) + first..)
     }
 
     /// Gives the newest `tokens` the keys of their hits, which they hold in place of labels.
@@ -190,15 +199,13 @@ impl<'w, S: Score> Scorer<'w, S> {
         crf: &Crf,
         seed: u32,
         word: &mut Word,
-        tokens: &[super::Token],
+        tokens: &[Token],
     ) -> Option<()> {
-        let Some(hit) = crf.views.last().filter(|view| view.kind == super::View::HIT) else {
+        let Some(hit) = crf.views.last().filter(|view| view.kind == View::HIT) else {
             return Some(());
         };
-        let first = (usize::from(crf.header.history) + usize::from(self.filled))
-            .checked_sub(tokens.len())?;
-        let at = (crf.views.len() - 1) * self.key_stride(crf) + first;
-        for (key, token) in self.keys.get_mut(at..)?.iter_mut().zip(tokens) {
+        let keys = self.newest_keys(crf, crf.views.len() - 1, tokens.len())?;
+        for (key, token) in keys.iter_mut().zip(tokens) {
             word.set_class(token.label);
             *key = word.key(seed, hit.selector());
         }

@@ -153,25 +153,27 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
         let read = input.read(&model.text, stream, word, places);
         let Read { text, offset, count, any_invalid, pause } = read;
         let tokens = places.get_mut(..count)?;
+        self.decoder.read_invalid = any_invalid;
         scorer.look_up(kernel, tables, word, Words { text, offset: offset as u32, tokens })?;
         if reach.is_none() && scorer.waiting() > 0 {
             scorer.add_waiting(kernel, tables.crf, count)?;
         }
         #[cfg(feature = "rules")]
-        let offset = match self.stages.matching {
-            Some(matching) => {
-                scorer.read_hits(tables.crf, model.text.seed, word, tokens)?;
-                matching.restore(input, tokens)?
-            }
-            None => offset,
-        };
-        if let (Input::Tokens(source), [token]) = (&*input, tokens) {
-            scorer.read_columns(tables, word, |column| source.cell(column))?;
-            // From here on it is measured in the caller's tokens.
-            token.len = 1;
+        if let Some(matching) = self.stages.matching {
+            scorer.read_hits(tables.crf, model.text.seed, word, tokens)?;
+            let near = matching.restore(input, tokens)?;
+            queue.accept(count, near);
+            return Some(pause);
+        }
+        if let Input::Tokens(source) = &*input {
+            let row = |token: &Token| offset as usize + usize::from(token.label);
+            scorer.read_columns(tables, word, tokens, |token, column| {
+                source.cell(row(token), column)
+            })?;
+            // From here on they are measured in the caller's tokens.
+            tokens.iter_mut().for_each(|token| (token.start, token.len) = (row(token) as u32, 1));
         }
         queue.accept(count, offset);
-        self.decoder.read_invalid = any_invalid;
         Some(pause)
     }
 

@@ -34,7 +34,7 @@ impl Input<'_, '_> {
     ) -> Read<'s> {
         match self {
             Input::Text(chunk) => stream.read(settings, scratch, chunk, places),
-            Input::Tokens(source) => source.read(settings, places),
+            Input::Tokens(source) => source.read(settings, stream.idle_bytes(), places),
         }
     }
 
@@ -45,11 +45,17 @@ impl Input<'_, '_> {
 }
 
 pub(crate) trait TokenSource {
-    /// Reads at most one token into `places`. Its offset is the number of the caller's token.
-    fn read(&mut self, settings: &Settings, places: &mut [Token]) -> Read<'_>;
+    /// Reads some tokens into `places`, and copies their bytes to `text`. The offset is the number
+    /// of the caller's token that the first is from, and each one's label counts on from that.
+    fn read<'s>(
+        &mut self,
+        settings: &Settings,
+        text: &'s mut [u8],
+        places: &mut [Token],
+    ) -> Read<'s>;
 
-    /// A cell of the token that was read last.
-    fn cell(&self, column: usize) -> &[u8];
+    /// A cell of the caller's token with this number.
+    fn cell(&self, row: usize, column: usize) -> &[u8];
 }
 
 /// One sentence of a caller's own tokens, being tagged.
@@ -67,47 +73,61 @@ impl<'t, T: AsRef<[u8]>> CallerTokens<'t, T> {
         Self { cells, columns, row: 0, at: 0, in_sentence: false }
     }
 
+    /// What the model takes as the next token of `word`.
+    #[inline(always)]
+    fn next_piece(&self, settings: &Settings, word: &[u8]) -> Option<Piece> {
+        let len = word.len().min(MAX_TOKEN_BYTES);
+        let is_plain = || self.at == 0 && len > 0 && word.iter().all(u8::is_ascii_alphanumeric);
+        match settings.keep_tokens() || is_plain() {
+            true => Some(Piece { start: 0, len, invalid: false }),
+            false => pieces(word, self.at, settings.elision()).next(),
+        }
+    }
+
     pub(crate) fn input(&mut self) -> Input<'_, 'static> {
         Input::Tokens(self)
     }
 }
 
 impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
-    fn read(&mut self, settings: &Settings, places: &mut [Token]) -> Read<'_> {
-        while let Some(word) = self.cells.get(self.row * self.columns).map(T::as_ref) {
-            let piece = if settings.keep_tokens() {
-                (self.at == 0).then_some(Piece {
-                    start: 0,
-                    len: word.len().min(MAX_TOKEN_BYTES),
-                    invalid: false,
-                })
-            } else {
-                pieces(word, self.at, settings.elision()).next()
+    fn read<'s>(
+        &mut self,
+        settings: &Settings,
+        text: &'s mut [u8],
+        places: &mut [Token],
+    ) -> Read<'s> {
+        let (mut first_row, mut used, mut count, mut any_invalid) = (self.row, 0, 0, false);
+        let pause = loop {
+            let Some(word) = self.cells.get(self.row * self.columns).map(T::as_ref) else {
+                let ends = core::mem::take(&mut self.in_sentence);
+                break if ends { Pause::SentenceEnd } else { Pause::Starved };
             };
-            if let (Some(piece), Some(place)) = (piece, places.first_mut()) {
-                // Even an empty token that is kept whole must count as begun.
-                (self.at, self.in_sentence) = ((piece.start + piece.len).max(1), true);
-                *place = Token::new(Piece { start: 0, ..piece }, self.row as u32);
-                let text = word.get(piece.start..).unwrap_or_default();
-                return Read {
-                    text,
-                    offset: self.row as u64,
-                    count: 1,
-                    any_invalid: piece.invalid,
-                    pause: Pause::Full,
-                };
+            let Some(piece) = self.next_piece(settings, word) else {
+                (self.row, self.at) = (self.row + 1, 0);
+                continue;
+            };
+            first_row = if count == 0 { self.row } else { first_row };
+            let (Some(place), Some(room), Some(bytes), Ok(label)) = (
+                places.get_mut(count),
+                text.get_mut(used..used + piece.len),
+                word.get(piece.start..piece.start + piece.len),
+                u8::try_from(self.row - first_row),
+            ) else {
+                break Pause::Full;
+            };
+            room.copy_from_slice(bytes);
+            *place =
+                Token { label, ..Token::new(Piece { start: used, ..piece }, first_row as u32) };
+            (used, count, any_invalid) = (used + piece.len, count + 1, any_invalid | piece.invalid);
+            (self.at, self.in_sentence) = (piece.start + piece.len, true);
+            if self.at == word.len() || settings.keep_tokens() {
+                (self.row, self.at) = (self.row + 1, 0);
             }
-            (self.row, self.at) = (self.row + 1, 0);
-        }
-        let pause = if core::mem::take(&mut self.in_sentence) {
-            Pause::SentenceEnd
-        } else {
-            Pause::Starved
         };
-        Read { text: &[], offset: 0, count: 0, any_invalid: false, pause }
+        Read { text, offset: first_row as u64, count, any_invalid, pause }
     }
 
-    fn cell(&self, column: usize) -> &[u8] {
-        self.cells.get(self.row * self.columns + column).map_or(&[], T::as_ref)
+    fn cell(&self, row: usize, column: usize) -> &[u8] {
+        self.cells.get(row.wrapping_mul(self.columns).wrapping_add(column)).map_or(&[], T::as_ref)
     }
 }

@@ -163,7 +163,8 @@ impl Matching<'_> {
             state.released -= dropped as u32;
         }
         let (first, is_text) = (matcher.progress.len as usize, matches!(input, Input::Text(_)));
-        let places = tokens.get_mut(first..)?;
+        // One at a time, a caller's token has its number for an offset.
+        let places = if is_text { tokens.get_mut(first..) } else { tokens.get_mut(first..=first) }?;
         let Read { text, offset, count, pause, .. } = input.read(settings, stream, word, places);
         for (token, at) in places.get(..count)?.iter().zip(first..) {
             let (rest, len) =

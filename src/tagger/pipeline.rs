@@ -57,8 +57,9 @@ impl<'a> Pipeline<'a> {
         carver: &mut Carver<'a>,
     ) -> Option<Self> {
         let word = carver.take(1);
-        let mut stream = Stream::new(options.lines || model.text.lines(), options.gather, carver);
         let is_roomy = cfg!(feature = "word-cache") && carver.spare() >= ROOMY_BYTES;
+        let lines = options.lines || model.text.lines();
+        let mut stream = Stream::new(lines, options.gather, is_roomy, carver);
         let queue = Queue::new(&model.crf, if is_roomy { MAX_REACH } else { batch }, carver);
         #[cfg(feature = "rules")]
         let window = Window::new(model.rules.as_ref(), batch, carver);

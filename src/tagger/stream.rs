@@ -34,21 +34,22 @@ pub(super) struct Stream<'w> {
     carry: &'w mut [u8],
     carry_at: u16,
     carry_len: u16,
+    gathers: bool,
     /// A read goes on past the ends of sentences, and notes them in [`Token::forced`].
     pub reads_ahead: bool,
 }
 
 impl<'w> Stream<'w> {
-    pub fn new(lines: bool, gather: bool, carver: &mut Carver<'w>) -> Self {
-        let carry = carver.take(if gather { GATHER_BYTES } else { EDGE_BYTES });
-        Self {
-            tokenizer: Tokenizer::new(lines),
-            offset: 0,
-            carry,
-            carry_at: 0,
-            carry_len: 0,
-            reads_ahead: false,
-        }
+    /// In a `roomy` workspace it keeps more bytes than text needs, for a caller's tokens.
+    pub fn new(lines: bool, gathers: bool, roomy: bool, carver: &mut Carver<'w>) -> Self {
+        let carry = carver.take(if gathers || roomy { GATHER_BYTES } else { EDGE_BYTES });
+        let tokenizer = Tokenizer::new(lines);
+        Self { tokenizer, offset: 0, carry, carry_at: 0, carry_len: 0, gathers, reads_ahead: false }
+    }
+
+    /// Room for the longest token or more, while no text is being read.
+    pub fn idle_bytes(&mut self) -> &mut [u8] {
+        self.carry
     }
 
     pub fn reset(&mut self) {
@@ -64,7 +65,7 @@ impl<'w> Stream<'w> {
     /// Keeps all of `chunk` for later, if there is room to gather it. An empty one is not kept.
     #[inline(always)]
     pub fn gather(&mut self, chunk: &[u8]) -> bool {
-        let (gathers, len) = (self.carry.len() > EDGE_BYTES, usize::from(self.carry_len));
+        let (gathers, len) = (self.gathers, usize::from(self.carry_len));
         let Some(room @ [_, ..]) = self.carry.get_mut(len..len + chunk.len()).filter(|_| gathers)
         else {
             return false;

@@ -25,6 +25,7 @@ mod cache;
 pub(crate) mod family;
 pub(crate) mod kernel;
 mod label;
+mod lookup;
 #[cfg(feature = "recall")]
 mod recall;
 pub(crate) mod score;
@@ -41,8 +42,8 @@ mod words;
 
 pub(crate) use cache::MAX_REACH;
 pub(crate) use label::{Label, Role};
-pub(crate) use scorer::{MAX_BATCH, Scorer};
-pub(crate) use section::Crf;
+pub(crate) use scorer::Scorer;
+pub(crate) use section::{Crf, MAX_BATCH};
 pub(crate) use tap::Tap;
 pub(crate) use token::{Token, Words};
 #[cfg(feature = "probabilities")]

@@ -8,18 +8,15 @@ use core::ops::Range;
 
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::cache::{CACHE_LINE, Cache};
+use super::cache::Cache;
 use super::family::Family;
 use super::kernel::Kernel;
 use super::score::{Score, copy_scores, swap_order};
 use super::section::Row;
 use super::words::Places;
-use super::{Crf, Tables, Token, View, Words};
+use super::{Crf, MAX_BATCH, Tables, Token, View, Words};
 use crate::text::word::Word;
-use crate::wire::{Carver, Key, drop_front};
-
-/// The most places in a batch.
-pub(crate) const MAX_BATCH: usize = 64;
+use crate::wire::{CACHE_LINE, Carver, Key, drop_front};
 
 pub(crate) struct Scorer<'w, S: Score> {
     rows: &'w mut [S],

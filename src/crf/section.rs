@@ -9,6 +9,9 @@ use super::{Label, View};
 use crate::lexicon::WordClasses;
 use crate::wire::{Reader, U16, U32};
 
+/// The most tokens in a batch.
+pub(crate) const MAX_BATCH: usize = 64;
+
 /// Zero bytes that end the heap, so that a vector load of the last weights stays inside it.
 pub(crate) const HEAP_PADDING: usize = RUN_PADDING;
 

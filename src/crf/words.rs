@@ -2,8 +2,8 @@
 
 use zerocopy::FromZeros;
 
-use super::family::Probe;
 use super::kernel::Kernel;
+use super::lookup::Probe;
 use super::score::Score;
 use super::{Crf, View, Words};
 use crate::text::Settings;

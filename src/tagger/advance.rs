@@ -1,11 +1,11 @@
 //! The loop that takes each batch of tokens through scoring and Viterbi to the queue.
 
 use super::Options;
-use super::input::{Input, Read};
-#[cfg(feature = "rules")]
-use super::matching::{self, Matching};
+use super::input::Input;
 use super::queue::Queue;
-use super::stream::Stream;
+use super::stream::{Read, Stream};
+#[cfg(feature = "rules")]
+use super::{matching::Matching, verdict};
 use crate::Model;
 use crate::crf::kernel::{Job, Kernel};
 use crate::crf::score::Score;
@@ -226,9 +226,9 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
             }
             #[cfg(feature = "rules")]
             if *has_invalid {
-                let pin = matching::pin(self.stages.model.rules.as_ref(), &token);
+                let pin = verdict::pin(self.stages.model.rules.as_ref(), &token);
                 let allowed =
-                    |label| crf.labels.get(label).is_some_and(|&it| matching::allows(pin, it));
+                    |label| crf.labels.get(label).is_some_and(|&it| verdict::allows(pin, it));
                 let after_pin = core::mem::replace(&mut self.decoder.after_pin, pin.is_some());
                 if (after_pin || pin.is_some()) && viterbi.restrict(crf.grid.labels, &allowed) {
                     self.stages.tap.restrict_newest(&allowed);

@@ -1,21 +1,9 @@
 //! Where tokens come from: raw text, or a caller who has split it already.
 
-use super::stream::{Chunk, Stream};
+use super::stream::{Chunk, Read, Stream};
 use crate::crf::Token;
 use crate::text::word::Word;
 use crate::text::{MAX_TOKEN_BYTES, Pause, Piece, Settings, pieces};
-
-/// Some tokens that have been read.
-pub(crate) struct Read<'t> {
-    /// The bytes that they lie in, and the offset of those.
-    pub text: &'t [u8],
-    pub offset: u64,
-    pub count: usize,
-    /// One of them has a mark: it is not UTF-8, or a rule has decided it.
-    pub any_invalid: bool,
-    /// `Full` means only that there may be more to read.
-    pub pause: Pause,
-}
 
 pub(crate) enum Input<'i, 't> {
     Text(&'i mut Chunk<'t>),

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use zerocopy::FromZeros;
 
-use super::confidence::{Waiting, WaitingRoom};
+use super::waiting::{Waiting, WaitingRoom};
 use crate::Model;
 use crate::crf::{NoPath, Token, Trellis};
 use crate::wire::Carver;

@@ -9,11 +9,16 @@ mod input;
 pub(crate) mod lattice;
 #[cfg(feature = "rules")]
 mod matching;
+mod options;
 mod pipeline;
 mod queue;
 mod stream;
 #[cfg(all(test, feature = "host"))]
 mod tests;
+#[cfg(feature = "rules")]
+mod verdict;
+#[cfg(feature = "probabilities")]
+mod waiting;
 
 use core::ops::Range;
 
@@ -22,6 +27,7 @@ pub use input::CallerTokens;
 pub(crate) use input::Input;
 #[cfg(feature = "probabilities")]
 pub use lattice::{Lattice, LatticeError, Limits, Span};
+pub use options::Options;
 use pipeline::Pipeline;
 pub use stream::{Chunk, GATHER_BYTES};
 
@@ -31,22 +37,6 @@ use crate::wire::Carver;
 
 /// The part of every workspace that the C interface keeps its tagger in, on any target.
 pub(crate) const HANDLE_BYTES: usize = 592;
-
-/// How a [`Tagger`] reads text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// A single newline ends a sentence. Otherwise that takes a blank line, or a model that was
-    /// trained on one sentence a line.
-    pub lines: bool,
-    /// Small chunks wait in the workspace until [`GATHER_BYTES`] have come, or an empty chunk
-    /// does. The same entities are then found faster, but later.
-    pub gather: bool,
-    /// Above zero, more names are found and more of them are wrong: a word's odds of being in one
-    /// grow e times for every 10.
-    #[cfg(feature = "recall")]
-    pub recall: i8,
-}
 
 /// Why a [`Tagger`] could not be made or started. No text is ever refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -126,7 +126,7 @@ impl<'w> Queue<'w> {
             let (label, rule) = match labels.get(usize::from(token.label)) {
                 Some(&label) if token.mark == 0 => (label, None),
                 #[cfg(feature = "rules")]
-                _ => super::matching::verdict(model.rules.as_ref(), &token)
+                _ => super::verdict::label(model.rules.as_ref(), &token)
                     .unwrap_or((Label::OUTSIDE, None)),
                 #[cfg(not(feature = "rules"))]
                 _ => (Label::OUTSIDE, None),

@@ -2,7 +2,6 @@
 
 use core::cell::Cell;
 
-use super::input::Read;
 use crate::crf::Token;
 use crate::text::word::Word;
 use crate::text::{Cursor, LOOKAHEAD, MAX_TOKEN_BYTES, Pause, Piece, Settings, Tokenizer};
@@ -18,6 +17,18 @@ impl<'t> Chunk<'t> {
     pub(crate) fn new(text: &'t [u8], last: bool) -> Self {
         Self(Cursor { text, at: 0, complete: last })
     }
+}
+
+/// Some tokens that have been read.
+pub(crate) struct Read<'t> {
+    /// The bytes that they lie in, and the offset of those.
+    pub text: &'t [u8],
+    pub offset: u64,
+    pub count: usize,
+    /// One of them has a mark: it is not UTF-8, or a rule has decided it.
+    pub any_invalid: bool,
+    /// `Full` means only that there may be more to read.
+    pub pause: Pause,
 }
 
 /// Room for the longest token and all that its scan may look at.

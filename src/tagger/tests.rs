@@ -69,7 +69,8 @@ fn model_and_text(random: &mut Rng) -> (Vec<u8>, Vec<u8>) {
     let mut made = Handmade::random(random, types, &sentences[..2]);
     made.blueprint.goal = random.choice([Goal::Size, Goal::Speed]).unwrap();
     made.blueprint.text.flags = random.u8(..4);
-    let odd: [&[u8]; 14] = [
+    let odd: [&[u8]; 15] = [
+        b"\x1b[1;32m",
         b"",
         b"\n",
         b"\r\n\r\n",

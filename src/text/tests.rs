@@ -76,6 +76,7 @@ fn tokens_and_sentences() {
             "Vado|all’|Aquila|,|l'|«|isola|»|,|l'|Italia",
         ),
         ("it", "'Ciao. Vado a Roma' o a London'", "'|Ciao|. // Vado|a|Roma|'|o|a|London|'"),
+        ("en", "\x1b[1;32mAda\x1b[0m\x1b[K, \x1b[3 m \x1bm [0m", "Ada|,|m|m|[|0m"),
         ("it", "Sant' Agata, Ca' Rossa, Forli'", "Sant'|Agata|,|Ca'|Rossa|,|Forli|'"),
         ("it", "un po' di nebbia sul 'Po' e l'Arno", "un|po'|di|nebbia|sul|'|Po|'|e|l'|Arno"),
         (

@@ -42,6 +42,15 @@ enum Ending {
     Yes,
 }
 
+/// How far a gap is into a terminal's control sequence, such as the colour code `ESC [ 3 2 m`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Escape {
+    #[default]
+    None,
+    Begun,
+    Parameters,
+}
+
 /// All that is remembered from one token to the next.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tokenizer {
@@ -53,6 +62,7 @@ pub(crate) struct Tokenizer {
     ending: Ending,
     after_return: bool,
     quotation_open: bool,
+    escape: Escape,
 }
 
 impl Tokenizer {
@@ -127,7 +137,7 @@ impl Tokenizer {
                 return Err(self.end_sentence());
             }
             match Char::at(text, *at) {
-                Some(c) if c.class.is_gap() => {
+                Some(c) if self.follow_escape(c) || c.class.is_gap() => {
                     self.pass_gap(c);
                     *at += usize::from(c.len);
                 }
@@ -161,6 +171,20 @@ impl Tokenizer {
         self.after_return = false;
         self.in_sentence = true;
         Ok(Piece { start, len: extent.len, invalid: first.class == Class::Invalid })
+    }
+
+    /// Whether `c` goes on with a control sequence, whose last letter must not join the next word.
+    #[inline(always)]
+    fn follow_escape(&mut self, c: Char) -> bool {
+        let (next, goes_on) = match (self.escape, c.code) {
+            (_, 0x1b) => (Escape::Begun, false),
+            (Escape::None, _) => return false,
+            (Escape::Begun, 0x5b) | (Escape::Parameters, 0x30..=0x3f) => (Escape::Parameters, true),
+            (Escape::Parameters, 0x40..=0x7e) => (Escape::None, true),
+            _ => (Escape::None, false),
+        };
+        self.escape = next;
+        goes_on
     }
 
     fn pass_gap(&mut self, c: Char) {

@@ -2,6 +2,9 @@
 
 use zerocopy::{FromBytes, IntoBytes};
 
+/// The bytes that a processor fetches from memory at once.
+pub(crate) const CACHE_LINE: usize = 64;
+
 /// Every part is a whole number of these, and so suits every type on every target.
 #[derive(FromBytes, IntoBytes)]
 #[repr(C, align(8))]

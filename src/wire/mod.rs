@@ -4,7 +4,7 @@ mod carver;
 mod key;
 pub(crate) mod table;
 
-pub(crate) use carver::Carver;
+pub(crate) use carver::{CACHE_LINE, Carver};
 pub(crate) use key::Key;
 pub(crate) use zerocopy::little_endian::{I16, I32, U16, U32};
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};

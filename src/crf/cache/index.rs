@@ -4,10 +4,9 @@ use core::hint::select_unpredictable;
 
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
-use super::CACHE_LINE;
 use crate::crf::kernel::Kernel;
 use crate::crf::score::Score;
-use crate::wire::{Carver, bytes_at};
+use crate::wire::{CACHE_LINE, Carver, bytes_at};
 
 const NAME_BYTES: usize = 32;
 

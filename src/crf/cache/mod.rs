@@ -10,9 +10,8 @@ use super::score::{LANES, Score};
 use super::words::{GROUP, Places, Tables};
 use super::{Crf, Words};
 use crate::text::word::Word;
-use crate::wire::{Carver, Key, bytes_at};
+use crate::wire::{CACHE_LINE, Carver, Key, bytes_at};
 
-pub(super) const CACHE_LINE: usize = 64;
 /// The most words that are looked up at once. They may be of several sentences.
 pub(crate) const MAX_REACH: usize = u8::MAX as usize;
 /// More sets than this would cost more to clear than they save.

@@ -4,8 +4,8 @@
 
 use core::arch::x86_64::*;
 
-use super::vector::{self, Instructions};
-use super::{Grid, Job};
+use super::instructions::Instructions;
+use super::{Grid, Job, vector};
 use crate::crf::score::{LANES, Number};
 
 cpufeatures::new!(cpu_has_avx2, "avx2", "bmi1", "bmi2");

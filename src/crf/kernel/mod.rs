@@ -1,5 +1,7 @@
 //! The inner loops, once in plain Rust and once on vectors. Both give the same results.
 
+#[cfg(vectors)]
+mod instructions;
 // build.rs sets `vectors` where the `simd` feature has something to offer.
 #[cfg_attr(vectors = "avx2", path = "avx2.rs")]
 #[cfg_attr(vectors = "neon", path = "neon.rs")]

@@ -4,8 +4,8 @@
 
 use core::arch::aarch64::*;
 
-use super::vector::{self, Instructions};
-use super::{Grid, Job};
+use super::instructions::Instructions;
+use super::{Grid, Job, vector};
 use crate::crf::score::{LANES, Number};
 
 /// This file is only compiled for targets that have NEON.

@@ -1,6 +1,6 @@
 //! Steps of Viterbi on vectors.
 
-use super::vector::{Instructions, lanes_at};
+use super::instructions::{Instructions, lanes_at};
 use super::{Arrival, Predecessor, Shortcut};
 use crate::crf::score::{LANES, Score};
 use crate::wire::I16;

@@ -2,8 +2,8 @@
 
 use core::hint::select_unpredictable;
 
+use super::instructions::Instructions;
 use super::native::Native;
-use super::vector::Instructions;
 use super::{Arrival, Grid, Job, Kernel, Predecessor, Shortcuts, arrive};
 use crate::crf::score::{LANES, Number, Score};
 use crate::wire::I32;

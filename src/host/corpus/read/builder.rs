@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::labels::Labels;
-use super::offsets::Strays;
+use super::strays::Strays;
 use crate::crf::Label;
 use crate::host::corpus::{Corpus, Sentence, Source};
 use crate::host::prelude::*;

@@ -10,6 +10,7 @@ mod marked;
 mod offsets;
 mod parallel;
 mod sheet;
+mod strays;
 mod utterances;
 
 use std::path::{Path, PathBuf};

@@ -64,7 +64,8 @@ impl View {
     #[inline(always)]
     pub fn prepare(self, lexicons: &WordClasses, seed: u32, word: &mut Word) {
         if self.kind == Self::LEXICON {
-            word.set_class(lexicons.class(self.argument, seed, word));
+            let class = lexicons.class(self.argument, seed, word);
+            word.set_class(class);
         }
     }
 

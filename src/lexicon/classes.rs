@@ -3,6 +3,7 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use crate::text::word::{Form, Part, Selector, Word};
+use crate::wire::Reader;
 use crate::wire::table::Table;
 
 /// One lexicon as a model stores it. Lexicons of the same words share a table, in whose slots
@@ -31,21 +32,39 @@ pub(crate) struct WordClasses<'m>(pub &'m [u8]);
 
 impl WordClasses<'_> {
     /// The class of `word` in lexicon number `lexicon`. Unknown words have class 0.
-    #[inline(never)]
-    pub fn class(&self, lexicon: u8, seed: u32, word: &Word) -> u8 {
-        self.find(lexicon, seed, word).unwrap_or(0)
+    #[inline(always)]
+    pub fn class(&self, lexicon: u8, seed: u32, word: &mut Word) -> u8 {
+        word.remembered_class(lexicon).or_else(|| self.find(lexicon, seed, word)).unwrap_or(0)
     }
 
-    fn find(&self, lexicon: u8, seed: u32, word: &Word) -> Option<u8> {
-        let (_, lists) = self.0.split_first().filter(|&(&count, _)| lexicon < count)?;
-        let record = lists.get(usize::from(lexicon) * size_of::<WordList>()..)?;
-        let (list, _) = WordList::ref_from_prefix(record).ok()?;
+    /// The lexicons that share this one's table have their classes in the same slot, so the word
+    /// remembers those too.
+    #[inline(never)]
+    fn find(&self, lexicon: u8, seed: u32, word: &mut Word) -> Option<u8> {
+        let (&count, records) = self.0.split_first()?;
+        let lists: &[WordList] = Reader(records).records(count.into())?;
+        let (list, later) = lists.get(lexicon.into()..)?.split_first()?;
+        let slot = self.slot(list, seed, word);
+        let class = |list: &WordList| {
+            slot.and_then(|slot| self.0.get(slot + usize::from(list.column)).copied()).unwrap_or(0)
+        };
+        word.remember_class(lexicon, class(list));
+        let sharing = later.iter().take_while(|next| next.column != 0 && next.forms == list.forms);
+        for (next, number) in sharing.zip(lexicon..u8::MAX) {
+            word.remember_class(number + 1, class(next));
+        }
+        Some(class(list))
+    }
+
+    /// Where the slot of `word` starts, if `list` has it.
+    #[inline(always)]
+    fn slot(&self, list: &WordList, seed: u32, word: &Word) -> Option<usize> {
         let mut forms = list.forms;
         while forms != 0 {
             let form = if forms & WordList::CASED == 0 { Form::Lower } else { Form::Cased };
             let key = word.key(seed, Selector::new(form, Part::Whole));
             if let (slot, true) = list.table.probe(self.0, key)? {
-                return self.0.get(slot + usize::from(list.column)).copied();
+                return Some(slot);
             }
             forms &= if form == Form::Cased { WordList::LOWER } else { 0 };
         }
@@ -56,7 +75,7 @@ impl WordClasses<'_> {
     pub fn is_sound(&self) -> bool {
         let check = || {
             let (&count, rest) = self.0.split_first()?;
-            let lists: &[WordList] = crate::wire::Reader(rest).records(count.into())?;
+            let lists: &[WordList] = Reader(rest).records(count.into())?;
             let (mut start, mut end) = (0, 1 + size_of_val(lists));
             for list in lists {
                 start = if list.column == 0 { end } else { start };

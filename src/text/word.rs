@@ -74,6 +74,9 @@ pub(crate) struct Word {
     lengths: [u8; 16],
     /// Where each of those starts in its form.
     starts: [u8; 16],
+    /// Its classes in the first lexicons, and the set of those that have been looked up.
+    classes: [u8; 7],
+    known_classes: u8,
 }
 
 /// A run of one symbol in a shape stops growing at this length.
@@ -267,6 +270,7 @@ impl Word {
             zerocopy::transmute!([prefixes | len as u64, suffixes | 8].map(u64::to_le_bytes));
         self.starts = zerocopy::transmute!([0, suffix_starts].map(u64::to_le_bytes));
         self.write(SHAPE_AT, shape.0.to_le_bytes());
+        self.known_classes = 0;
     }
 
     #[cfg_attr(vectors, inline(always))]
@@ -322,6 +326,22 @@ impl Word {
     #[inline(always)]
     pub fn set_class(&mut self, class: u8) {
         self.write(CLASS_AT, u64::from(class).to_le_bytes());
+    }
+
+    /// Notes the word's class in a `lexicon`, if there is room, to spare a second lookup.
+    #[inline(always)]
+    pub fn remember_class(&mut self, lexicon: u8, class: u8) {
+        if let Some(held) = self.classes.get_mut(usize::from(lexicon)) {
+            (*held, self.known_classes) = (class, self.known_classes | 1 << lexicon);
+        }
+    }
+
+    #[inline(always)]
+    pub fn remembered_class(&self, lexicon: u8) -> Option<u8> {
+        self.classes
+            .get(usize::from(lexicon))
+            .copied()
+            .filter(|_| self.known_classes >> lexicon & 1 != 0)
     }
 
     /// Whether this is one letter with case, or a capital and a small letter.

@@ -144,10 +144,12 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
 
     #[inline(always)]
     fn relax_all(self, transitions: &[I16], shortcuts: Shortcuts, to: Arrival<i16>) -> Option<i32> {
-        if !SHORT_ROWS {
+        // The steps for one vector have no shortcut for crossed ways, and pay for each label.
+        let is_crossed = shortcuts.all.first().is_some_and(|it| it.is_crossed != 0);
+        if !SHORT_ROWS || (is_crossed && to.labels > 9) {
             return steps::relax_long(self.0, transitions, (shortcuts.all, shortcuts.open), to);
         }
-        let shortcut = shortcuts.all.first().filter(|it| it.is_crossed == 0 && shortcuts.open <= 8);
+        let shortcut = shortcuts.all.first().filter(|_| !is_crossed && shortcuts.open <= 8);
         // The sizes that one to four types have under IOB2, and then the rest.
         match to.labels {
             ..=3 => steps::relax_all::<I, 3>(self.0, transitions, shortcut, to),

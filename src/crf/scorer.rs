@@ -292,7 +292,8 @@ impl<'w, S: Score> Scorer<'w, S> {
     }
 
     /// Empties the batch, which is full, keeping what the next one adds to.
-    #[inline(always)]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
     pub fn recycle(&mut self, crf: &Crf) -> Option<()> {
         let (batch, stride) = (usize::from(self.batch), self.key_stride(crf));
         let pieces = <[[u64; 4]]>::mut_from_bytes(self.rows.as_mut_bytes()).ok()?;

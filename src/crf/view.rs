@@ -64,8 +64,7 @@ impl View {
     #[inline(always)]
     pub fn prepare(self, lexicons: &WordClasses, seed: u32, word: &mut Word) {
         if self.kind == Self::LEXICON {
-            let class = lexicons.class(self.argument, seed, word);
-            word.set_class(class);
+            lexicons.classify(self.argument, seed, word);
         }
     }
 

@@ -31,15 +31,17 @@ impl WordList {
 pub(crate) struct WordClasses<'m>(pub &'m [u8]);
 
 impl WordClasses<'_> {
-    /// The class of `word` in lexicon number `lexicon`. Unknown words have class 0.
-    #[inline(always)]
-    pub fn class(&self, lexicon: u8, seed: u32, word: &mut Word) -> u8 {
-        word.remembered_class(lexicon).or_else(|| self.find(lexicon, seed, word)).unwrap_or(0)
+    /// Gives `word` its class in lexicon number `lexicon`. Unknown words have class 0.
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline(never))]
+    pub fn classify(&self, lexicon: u8, seed: u32, word: &mut Word) {
+        let class = word.remembered_class(lexicon).or_else(|| self.find(lexicon, seed, word));
+        word.set_class(class.unwrap_or(0));
     }
 
     /// The lexicons that share this one's table have their classes in the same slot, so the word
     /// remembers those too.
-    #[inline(never)]
+    #[cfg_attr(vectors, inline(never))]
     fn find(&self, lexicon: u8, seed: u32, word: &mut Word) -> Option<u8> {
         let (&count, records) = self.0.split_first()?;
         let lists: &[WordList] = Reader(records).records(count.into())?;

@@ -328,10 +328,13 @@ impl Word {
         self.write(CLASS_AT, u64::from(class).to_le_bytes());
     }
 
-    /// Notes the word's class in a `lexicon`, if there is room, to spare a second lookup.
+    /// Notes the word's class in a `lexicon`, if there is room, to spare a second lookup. A small
+    /// processor spares the flash instead.
     #[inline(always)]
     pub fn remember_class(&mut self, lexicon: u8, class: u8) {
-        if let Some(held) = self.classes.get_mut(usize::from(lexicon)) {
+        if cfg!(vectors)
+            && let Some(held) = self.classes.get_mut(usize::from(lexicon))
+        {
             (*held, self.known_classes) = (class, self.known_classes | 1 << lexicon);
         }
     }
@@ -341,7 +344,7 @@ impl Word {
         self.classes
             .get(usize::from(lexicon))
             .copied()
-            .filter(|_| self.known_classes >> lexicon & 1 != 0)
+            .filter(|_| cfg!(vectors) && self.known_classes >> lexicon & 1 != 0)
     }
 
     /// Whether this is one letter with case, or a capital and a small letter.

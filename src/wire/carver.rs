@@ -35,7 +35,7 @@ impl<'w> Carver<'w> {
     }
 
     /// The next `count` items, with whatever the workspace held. Empty if there is no room.
-    #[inline(always)]
+    #[inline(never)]
     pub fn take<T: FromBytes + IntoBytes>(&mut self, count: usize) -> &'w mut [T] {
         let bytes = self.take_cells(count * size_of::<T>()).as_mut_bytes();
         let len = count.min(bytes.len() / size_of::<T>()) * size_of::<T>();

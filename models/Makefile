@@ -5,6 +5,8 @@
 #
 # Lists, word classes and the teacher's labels are kept in made/, and are made only if missing.
 # `make inputs` stops short of the teacher and the models. It is all that recipes/research needs.
+# `make lists` also stops short of the word classes, and so downloads nothing. `make check` runs the
+# tests that need the classes.
 
 PYTHON ?= python3
 NERLET ?= cargo run --quiet --locked --release --
@@ -14,11 +16,15 @@ VECTORS = sentence-transformers/LaBSE --revision 836121a0533e5664b21c7aacc5d2295
 CLASSES = $(patsubst %,made/%-classes.tsv,en ur es it commands)
 MODELS = en en-small ur it it-paper
 
-.PHONY: all inputs $(MODELS)
+.PHONY: all inputs lists check $(MODELS)
 .DELETE_ON_ERROR:
 
 all: $(MODELS)
-inputs: $(CLASSES) made/people.tsv it/lists/places.tsv
+inputs: $(CLASSES) lists
+lists: made/people.tsv it/lists/places.tsv
+
+check: inputs
+	cargo test --locked --release --test corpora with_classes -- --ignored --nocapture
 
 en: made/en-classes.tsv made/people.tsv made/addresses.jsonl
 ur: made/ur-classes.tsv made/people.tsv

@@ -61,7 +61,7 @@ impl<'w, S: Score> Scorer<'w, S> {
         usize::from(self.batch - self.filled)
     }
 
-    /// How many words it can look up at once, if that is more than a batch needs.
+    /// How many words it can look up at once, if it has a cache.
     #[inline(always)]
     pub fn reach(&self) -> Option<usize> {
         self.cache.as_ref().filter(|_| cfg!(feature = "word-cache")).map(|cache| cache.reach.into())

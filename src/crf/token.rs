@@ -12,6 +12,8 @@ pub(crate) struct Token {
     pub len: u8,
     /// [`Token::INVALID`], its part in a rule's entity or veto, or else 0.
     pub mark: u8,
+    /// Until the token is in a batch, its source may keep a note here: a rule's hit, or which of
+    /// the caller's tokens it is from.
     pub label: u8,
     /// The paths still disagreed on its label, and the best so far was taken. While the token waits
     /// for a batch, this is instead the tokens from it to its sentence's end, if that has been read.

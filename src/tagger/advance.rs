@@ -14,8 +14,14 @@ use crate::text::Pause;
 use crate::text::word::Word;
 use crate::wire::Carver;
 
-/// With this much workspace to spare, a few bytes more for speed cannot leave too little.
-pub(super) const ROOMY_BYTES: usize = 64 << 10;
+/// How much of a workspace the stages take. No choice changes a result.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// The tokens that go through each stage together.
+    pub batch: usize,
+    /// There is room to read several sentences ahead, and for Viterbi's shortcuts.
+    pub is_roomy: bool,
+}
 
 /// The stages that depend on the width of scores.
 pub(super) struct Decoder<'a, S: Score> {
@@ -24,9 +30,9 @@ pub(super) struct Decoder<'a, S: Score> {
     /// Rows still to pass over before the sentence's first token. `None` between sentences.
     lead_in: Option<u8>,
     /// Some token of this sentence has a mark.
-    has_invalid: bool,
+    has_mark: bool,
     /// Some token of the last read has.
-    read_invalid: bool,
+    read_has_mark: bool,
     #[cfg(feature = "recall")]
     recall: i8,
     /// A rule has pinned the newest token's label.
@@ -36,14 +42,14 @@ pub(super) struct Decoder<'a, S: Score> {
 impl<'a, S: Score> Decoder<'a, S> {
     /// Takes all that is left of the workspace, so it comes last.
     #[cfg_attr(not(feature = "recall"), expect(unused_variables))]
-    pub fn new(crf: &Crf, options: Options, batch: usize, carver: &mut Carver<'a>) -> Self {
-        let viterbi = Viterbi::new(crf, carver.spare() >= ROOMY_BYTES, carver);
+    pub fn new(crf: &Crf, options: Options, layout: Layout, carver: &mut Carver<'a>) -> Self {
+        let viterbi = Viterbi::new(crf, layout.is_roomy, carver);
         Self {
             viterbi,
-            scorer: Scorer::new(crf, batch, carver),
+            scorer: Scorer::new(crf, layout.batch, carver),
             lead_in: None,
-            has_invalid: false,
-            read_invalid: false,
+            has_mark: false,
+            read_has_mark: false,
             #[cfg(feature = "recall")]
             recall: options.recall,
             after_pin: false,
@@ -116,7 +122,7 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
         let (crf, decoder) = (&self.stages.model.crf, &mut *self.decoder);
         if decoder.lead_in.is_none() {
             decoder.scorer.start(crf)?;
-            (decoder.lead_in, decoder.has_invalid) = (Some(crf.header.ahead), false);
+            (decoder.lead_in, decoder.has_mark) = (Some(crf.header.ahead), false);
             decoder.after_pin = false;
         }
         loop {
@@ -127,7 +133,7 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
             if self.decoder.scorer.waiting() > 0 {
                 pause = self.take_waiting(kernel)?;
             }
-            self.decoder.has_invalid |= self.decoder.read_invalid;
+            self.decoder.has_mark |= self.decoder.read_has_mark;
             if pause != Pause::Full || self.decoder.scorer.room() == 0 {
                 return Some(pause);
             }
@@ -151,9 +157,9 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
         };
         #[cfg(not(feature = "rules"))]
         let read = input.read(&model.text, stream, word, places);
-        let Read { text, offset, count, any_invalid, pause } = read;
+        let Read { text, offset, count, any_marked, pause } = read;
         let tokens = places.get_mut(..count)?;
-        self.decoder.read_invalid = any_invalid;
+        self.decoder.read_has_mark = any_marked;
         scorer.look_up(kernel, tables, word, Words { text, offset: offset as u32, tokens })?;
         if reach.is_none() && scorer.waiting() > 0 {
             scorer.add_waiting(kernel, tables.crf, count)?;
@@ -195,7 +201,7 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
     #[inline(always)]
     fn decode<K: Kernel<S>>(&mut self, kernel: K) -> Option<()> {
         let (crf, queue) = (&self.stages.model.crf, &mut *self.stages.queue);
-        let Decoder { scorer, viterbi, lead_in, has_invalid, .. } = self.decoder;
+        let Decoder { scorer, viterbi, lead_in, has_mark, .. } = self.decoder;
         let (mut rows, lead_in) = (scorer.complete(kernel, crf)?, lead_in.as_mut()?);
         let passed = rows.len().min((*lead_in).into());
         (rows.start, *lead_in) = (rows.start + passed, *lead_in - passed as u8);
@@ -205,7 +211,7 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
         }
 
         let limit = usize::from(crf.header.undecided_limit);
-        let one_by_one = *has_invalid || !crf.pair_families.is_empty();
+        let one_by_one = *has_mark || !crf.pair_families.is_empty();
         while !rows.is_empty() {
             // Room is made before a step and not after it, when it is known that the sentence
             // goes on: a forced choice then always leaves a path that can end legally.
@@ -225,7 +231,7 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
                 self.stages.tap.restrict_newest(&is_outside);
             }
             #[cfg(feature = "rules")]
-            if *has_invalid {
+            if *has_mark {
                 let pin = verdict::pin(self.stages.model.rules.as_ref(), &token);
                 let allowed =
                     |label| crf.labels.get(label).is_some_and(|&it| verdict::allows(pin, it));

@@ -84,7 +84,7 @@ impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
         text: &'s mut [u8],
         places: &mut [Token],
     ) -> Read<'s> {
-        let (mut first_row, mut used, mut count, mut any_invalid) = (self.row, 0, 0, false);
+        let (mut first_row, mut used, mut count, mut any_marked) = (self.row, 0, 0, false);
         let pause = loop {
             let Some(word) = self.cells.get(self.row * self.columns).map(T::as_ref) else {
                 let ends = core::mem::take(&mut self.in_sentence);
@@ -106,13 +106,13 @@ impl<T: AsRef<[u8]>> TokenSource for CallerTokens<'_, T> {
             room.copy_from_slice(bytes);
             *place =
                 Token { label, ..Token::new(Piece { start: used, ..piece }, first_row as u32) };
-            (used, count, any_invalid) = (used + piece.len, count + 1, any_invalid | piece.invalid);
+            (used, count, any_marked) = (used + piece.len, count + 1, any_marked | piece.invalid);
             (self.at, self.in_sentence) = (piece.start + piece.len, true);
             if self.at == word.len() || settings.keep_tokens() {
                 (self.row, self.at) = (self.row + 1, 0);
             }
         };
-        Read { text, offset: first_row as u64, count, any_invalid, pause }
+        Read { text, offset: first_row as u64, count, any_marked, pause }
     }
 
     fn cell(&self, row: usize, column: usize) -> &[u8] {

@@ -93,12 +93,12 @@ impl Matching<'_> {
         }
         let state = &mut *self.state;
         let ready = state.released as usize..state.progress.decided as usize;
-        let (count, mut any_invalid) = (ready.len().min(places.len()), false);
+        let (count, mut any_marked) = (ready.len().min(places.len()), false);
         let found = self.tokens.get(ready.clone())?.iter().zip(self.slots.get(ready.clone())?);
         for ((place, (token, slot)), at) in places.iter_mut().zip(found).zip(ready.start..) {
             let (start, mark) = ((at * size_of::<Text>()) as u32, token.mark | slot.verdict.0);
             *place = Token { start, mark, label: slot.feature.0, ..*token };
-            any_invalid |= mark != 0;
+            any_marked |= mark != 0;
         }
         state.released += count as u32;
         state.waiting = self.tokens.get(state.released as usize).copied().unwrap_or(state.waiting);
@@ -108,7 +108,7 @@ impl Matching<'_> {
             (pause, *state) =
                 (Pause::SentenceEnd, State { near: state.near, ..State::new_zeroed() });
         }
-        Some(Read { text: self.texts.as_flattened(), offset: 0, count, any_invalid, pause })
+        Some(Read { text: self.texts.as_flattened(), offset: 0, count, any_marked, pause })
     }
 
     /// Gives the tokens that were just read their places in the input, and returns an offset near

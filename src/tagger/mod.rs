@@ -33,7 +33,6 @@ pub use stream::{Chunk, GATHER_BYTES};
 
 use crate::Model;
 use crate::crf::{Label, Role, Tap};
-use crate::wire::Carver;
 
 /// The part of every workspace that the C interface keeps its tagger in, on any target.
 pub(crate) const HANDLE_BYTES: usize = 592;
@@ -88,14 +87,7 @@ enum Progress {
 impl<'a> Tagger<'a> {
     /// The smallest workspace for `model`. It is the same on every target, at any address.
     pub fn workspace_size(model: &Model, options: Options) -> usize {
-        HANDLE_BYTES + Self::pipeline_size(model, options, Pipeline::batch_range(model)[0])
-    }
-
-    #[inline(never)]
-    fn pipeline_size(model: &Model, options: Options, batch: usize) -> usize {
-        let mut nothing = Carver::new(&mut []);
-        Pipeline::new(model, options, batch, &mut nothing);
-        nothing.taken
+        HANDLE_BYTES + Pipeline::least_size(model, options)
     }
 
     /// Sets a tagger up in `workspace`, whatever that holds.
@@ -126,11 +118,7 @@ impl<'a> Tagger<'a> {
         options: Options,
         workspace: &'a mut [u8],
     ) -> Option<Self> {
-        let [least, mut batch] = Pipeline::batch_range(model);
-        while batch > least && Self::pipeline_size(model, options, batch) > workspace.len() {
-            batch /= 2;
-        }
-        let pipeline = Pipeline::new(model, options, batch, &mut Carver::new(workspace))?;
+        let pipeline = Pipeline::fitting(model, options, workspace)?;
         Some(Self {
             pipeline,
             progress: Progress::Idle,

@@ -1,7 +1,7 @@
 //! The stages from input to entities, laid out in a workspace.
 
 use super::Options;
-use super::advance::{Advance, Decoder, ROOMY_BYTES, Stages};
+use super::advance::{Advance, Decoder, Layout, Stages};
 use super::entity::Entity;
 use super::input::Input;
 #[cfg(feature = "rules")]
@@ -13,6 +13,9 @@ use crate::crf::kernel::Processor;
 use crate::crf::{MAX_BATCH, MAX_REACH, Tap};
 use crate::text::word::Word;
 use crate::wire::Carver;
+
+/// A layout is only roomy if it leaves this much for the word cache.
+const LEAST_CACHE_BYTES: usize = 48 << 10;
 
 pub(super) struct Pipeline<'a> {
     pub model: &'a Model<'a>,
@@ -42,22 +45,46 @@ impl AnyDecoder<'_> {
 }
 
 impl<'a> Pipeline<'a> {
-    /// The fewest tokens that go through each stage together, and the most. More are faster, take
-    /// more workspace, and change no result.
-    pub fn batch_range(model: &Model) -> [usize; 2] {
-        [model.crf.header.least_batch.into(), MAX_BATCH]
+    /// The least workspace that a pipeline takes.
+    pub fn least_size(model: &Model, options: Options) -> usize {
+        let batch = model.crf.header.least_batch.into();
+        Pipeline::size(model, options, Layout { batch, is_roomy: false })
+    }
+
+    /// The fastest pipeline that fits in `workspace`.
+    #[inline(always)]
+    pub fn fitting(
+        model: &'a Model<'a>,
+        options: Options,
+        workspace: &'a mut [u8],
+    ) -> Option<Self> {
+        let size = |layout| Pipeline::size(model, options, layout);
+        let mut layout = Layout { batch: MAX_BATCH, is_roomy: true };
+        layout.is_roomy =
+            cfg!(feature = "word-cache") && size(layout) + LEAST_CACHE_BYTES <= workspace.len();
+        while layout.batch > model.crf.header.least_batch.into() && size(layout) > workspace.len() {
+            layout.batch /= 2;
+        }
+        Self::new(model, options, layout, &mut Carver::new(workspace))
+    }
+
+    #[inline(never)]
+    fn size(model: &Model, options: Options, layout: Layout) -> usize {
+        let mut nothing = Carver::new(&mut []);
+        Pipeline::new(model, options, layout, &mut nothing);
+        nothing.taken
     }
 
     /// Asks `carver` for every part, even when it has no room, so that it learns the whole size.
     #[inline(never)]
-    pub fn new(
+    fn new(
         model: &'a Model<'a>,
         options: Options,
-        batch: usize,
+        layout: Layout,
         carver: &mut Carver<'a>,
     ) -> Option<Self> {
         let word = carver.take(1);
-        let is_roomy = cfg!(feature = "word-cache") && carver.spare() >= ROOMY_BYTES;
+        let Layout { batch, is_roomy } = layout;
         let lines = options.lines || model.text.lines();
         let mut stream = Stream::new(lines, options.gather, is_roomy, carver);
         let queue = Queue::new(&model.crf, if is_roomy { MAX_REACH } else { batch }, carver);
@@ -65,8 +92,8 @@ impl<'a> Pipeline<'a> {
         let window = Window::new(model.rules.as_ref(), batch, carver);
         let decoder = match model.crf.is_wide() {
             #[cfg(feature = "wide-scores")]
-            true => AnyDecoder::Wide(Decoder::new(&model.crf, options, batch, carver)),
-            _ => AnyDecoder::Narrow(Decoder::new(&model.crf, options, batch, carver)),
+            true => AnyDecoder::Wide(Decoder::new(&model.crf, options, layout, carver)),
+            _ => AnyDecoder::Narrow(Decoder::new(&model.crf, options, layout, carver)),
         };
         // Rules take a sentence at a time.
         stream.reads_ahead = is_roomy && !model.has_rules() && decoder.has_cache();
@@ -74,7 +101,7 @@ impl<'a> Pipeline<'a> {
         Some(Self {
             model,
             processor,
-            word: word.first_mut()?,
+            word: word.first_mut().filter(|_| !carver.is_short)?,
             stream,
             decoder,
             queue,

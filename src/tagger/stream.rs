@@ -26,7 +26,7 @@ pub(crate) struct Read<'t> {
     pub offset: u64,
     pub count: usize,
     /// One of them has a mark: it is not UTF-8, or a rule has decided it.
-    pub any_invalid: bool,
+    pub any_marked: bool,
     /// `Full` means only that there may be more to read.
     pub pause: Pause,
 }
@@ -113,9 +113,9 @@ impl<'w> Stream<'w> {
             (self.offset + chunk.at as u64 - carried as u64, text.len() == carried + rest.len());
 
         let mut cursor = Cursor { text, at: 0, complete: chunk.complete && all_seen };
-        let any_invalid = Cell::new(false);
+        let any_marked = Cell::new(false);
         let store = |piece: Piece| {
-            any_invalid.set(any_invalid.get() | piece.invalid);
+            any_marked.set(any_marked.get() | piece.invalid);
             Token::new(piece, offset as u32)
         };
         let mut count = 0;
@@ -144,7 +144,7 @@ impl<'w> Stream<'w> {
             }
         }
         let text = if carried > 0 { self.carry.get(first..).unwrap_or_default() } else { rest };
-        Read { text, offset, count, any_invalid: any_invalid.get(), pause }
+        Read { text, offset, count, any_marked: any_marked.get(), pause }
     }
 
     /// Puts the rest of `chunk` after the carried bytes, and says how much fitted.

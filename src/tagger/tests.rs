@@ -124,6 +124,24 @@ fn vectors_and_the_cache_change_nothing() {
 }
 
 #[test]
+fn every_size_of_workspace_gives_one_result() {
+    for (seed, types) in [(1, 2), (2, 20), (3, 60), (4, 63)] {
+        let mut random = Rng::with_seed(seed);
+        let sentences = sentences(&mut random, 3, 12);
+        let mut made = Handmade::random(&mut random, types, &sentences[..1]);
+        (made.blueprint.goal, made.blueprint.wide_scores) = (Goal::Fidelity, seed % 2 == 1);
+        let (bytes, text) = (made.freeze(), sentences.concat().join(" "));
+        let model = Model::open(&bytes).unwrap();
+        let least = entities(&model, Processor::detect(), 0, text.as_bytes());
+        assert!(!least.is_empty(), "seed {seed}");
+        for spare in (0..250_000).step_by(1999) {
+            let found = entities(&model, Processor::detect(), spare, text.as_bytes());
+            assert_eq!(found, least, "seed {seed}, {spare} spare");
+        }
+    }
+}
+
+#[test]
 fn any_chunking_gives_the_one_shot_result() {
     for seed in 0..150 {
         let mut random = Rng::with_seed(seed);

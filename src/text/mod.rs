@@ -3,6 +3,7 @@
 #[cfg(vectors)]
 mod block;
 mod class;
+mod escape;
 mod position;
 mod scan;
 mod settings;

@@ -1,6 +1,7 @@
 //! Where one token ends.
 
 use super::class::{Char, Class};
+use super::escape::Escape;
 
 /// The longest token. A longer run of letters is cut into several tokens.
 pub const MAX_TOKEN_BYTES: usize = 64;
@@ -104,10 +105,11 @@ fn joins_digits(code: u32) -> bool {
 
 /// The tokens that `text` splits into, from `at` on, when it is one of a caller's tokens.
 pub(crate) fn pieces(text: &[u8], mut at: usize, elision: bool) -> impl Iterator<Item = Piece> {
+    let mut escape = Escape::None;
     core::iter::from_fn(move || {
         loop {
             let (start, first) = (at, Char::at(text, at)?);
-            if first.class.is_gap() {
+            if escape.is_gap(first) {
                 at += usize::from(first.len);
                 continue;
             }

@@ -102,6 +102,15 @@ fn newlines_gaps_long_runs_and_invalid_bytes() {
 }
 
 #[test]
+fn no_cut_or_piece_falls_inside_a_colour_code() {
+    let text = format!("We flew to{}\x1b[32mRome\x1b[0m. Then home", " ".repeat(255));
+    let cut = super::find_cut(&TextSettings::open(&section("en")), text.as_bytes(), false);
+    assert_eq!(cut, text.find("Then"));
+    let token = b"\x1b[32mRome\x1b[0m";
+    assert_eq!(Vec::from_iter(pieces(token, 0, false).map(|it| (it.start, it.len))), [(5, 4)]);
+}
+
+#[test]
 fn the_vector_scan_agrees_with_the_scalar_one() {
     let mut random = fastrand::Rng::with_seed(1);
     let odd = |random: &mut fastrand::Rng| match random.u8(..3) {

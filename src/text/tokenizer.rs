@@ -3,6 +3,7 @@
 use zerocopy::FromZeros;
 
 use super::class::{Char, Class};
+use super::escape::Escape;
 use super::scan::{LOOKAHEAD, Piece, measure, plain_word};
 use super::settings::Settings;
 use super::word::{Form, Part, Selector, Word};
@@ -40,15 +41,6 @@ enum Ending {
     /// An ASCII mark, which must have a gap after it: `example.org` is no two sentences.
     IfSpaced,
     Yes,
-}
-
-/// How far a gap is into a terminal's control sequence, such as the colour code `ESC [ 3 2 m`.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Escape {
-    #[default]
-    None,
-    Begun,
-    Parameters,
 }
 
 /// All that is remembered from one token to the next.
@@ -137,7 +129,7 @@ impl Tokenizer {
                 return Err(self.end_sentence());
             }
             match Char::at(text, *at) {
-                Some(c) if self.follow_escape(c) || c.class.is_gap() => {
+                Some(c) if self.escape.is_gap(c) => {
                     self.pass_gap(c);
                     *at += usize::from(c.len);
                 }
@@ -171,20 +163,6 @@ impl Tokenizer {
         self.after_return = false;
         self.in_sentence = true;
         Ok(Piece { start, len: extent.len, invalid: first.class == Class::Invalid })
-    }
-
-    /// Whether `c` goes on with a control sequence, whose last letter must not join the next word.
-    #[inline(always)]
-    fn follow_escape(&mut self, c: Char) -> bool {
-        let (next, goes_on) = match (self.escape, c.code) {
-            (_, 0x1b) => (Escape::Begun, false),
-            (Escape::None, _) => return false,
-            (Escape::Begun, 0x5b) | (Escape::Parameters, 0x30..=0x3f) => (Escape::Parameters, true),
-            (Escape::Parameters, 0x40..=0x7e) => (Escape::None, true),
-            _ => (Escape::None, false),
-        };
-        self.escape = next;
-        goes_on
     }
 
     fn pass_gap(&mut self, c: Char) {
@@ -234,14 +212,15 @@ pub(crate) fn find_cut(settings: &Settings, text: &[u8], lines: bool) -> Option<
     // end more sentences.
     let at = text.iter().position(u8::is_ascii_whitespace)?;
     let (mut cursor, mut scratch) = (Cursor { text, at, complete: false }, Word::new_zeroed());
-    let (_, pause) = Tokenizer::new(lines).read(
-        settings,
-        &mut scratch,
-        &mut cursor,
-        &mut [(); usize::MAX],
-        drop,
-    );
-    (pause == Pause::SentenceEnd).then_some(cursor.at)
+    let mut tokenizer = Tokenizer::new(lines);
+    loop {
+        let places = &mut [(); usize::MAX];
+        match tokenizer.read(settings, &mut scratch, &mut cursor, places, drop) {
+            // What is left of a control sequence would be read as text.
+            (_, Pause::SentenceEnd) if tokenizer.escape != Escape::None => {}
+            (_, pause) => return (pause == Pause::SentenceEnd).then_some(cursor.at),
+        }
+    }
 }
 
 /// An initial, a capital with one small letter (`Mr`, `St`), or a word in the model's list.

@@ -213,7 +213,7 @@ impl Word {
     fn append(&mut self, draft: &mut Draft, code: u32, class: Class) {
         let (cased, len) = if class == Class::Invalid { (code, 1) } else { encode(code) };
         if draft.len + len <= MAX_TOKEN_BYTES {
-            // Some small letters fold too, such as the final sigma, but none of these.
+            // Some small letters fold too, such as the final sigma. These never do, not even µ.
             let is_small = class == Class::Lower && matches!(code, 0..=0xff | 0x430..=0x45f);
             let has_case = class <= Class::Lower && !is_small;
             let lower = if has_case { encode(fold_case(code)).0 } else { cased };

@@ -16,6 +16,8 @@ pub(crate) struct Carver<'w> {
     rest: &'w mut [Cell],
     /// Bytes asked for so far. It does not depend on the target.
     pub taken: usize,
+    /// Some part did not fit.
+    pub is_short: bool,
 }
 
 impl<'w> Carver<'w> {
@@ -24,7 +26,7 @@ impl<'w> Carver<'w> {
         let len = workspace.len().saturating_sub(skip) & !(size_of::<Cell>() - 1);
         let aligned = workspace.get_mut(skip..skip + len).unwrap_or_default();
         let rest = <[Cell]>::mut_from_bytes(aligned).unwrap_or_default();
-        Self { rest, taken: size_of::<Cell>() }
+        Self { rest, taken: size_of::<Cell>(), is_short: false }
     }
 
     /// Skips to a multiple of `alignment`, a power of two, without counting the bytes.
@@ -46,6 +48,7 @@ impl<'w> Carver<'w> {
     fn take_cells(&mut self, bytes: usize) -> &'w mut [Cell] {
         let count = bytes.div_ceil(size_of::<Cell>());
         self.taken += count * size_of::<Cell>();
+        self.is_short |= count > self.rest.len();
         let whole = core::mem::take(&mut self.rest);
         let (part, rest) = whole.split_at_mut_checked(count).unwrap_or_default();
         self.rest = rest;

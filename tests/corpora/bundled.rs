@@ -6,21 +6,26 @@ use crate::with_data;
 const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/models");
 const WEB_TEXT: &str = "data/en-uner-ewt/en_ewt-ud-test.iob2";
 
+fn assert_is_built_by(recipe: &str, model: &str) {
+    let folder = Folder::new();
+    folder.run(&format!("build {MODELS}/{recipe}.toml -o m"));
+    let bundled = std::fs::read(format!("{MODELS}/{model}.nerlet")).unwrap();
+    assert!(folder.read("m") == bundled, "rebuild models/{model}.nerlet");
+}
+
+// `en` is left out: its teacher takes minutes, and rounds differently on each processor.
+#[test]
+#[ignore = "needs NERLET_DATA, and `make -C models lists`"]
+fn the_bundled_models_are_what_their_recipes_build() {
+    assert_is_built_by("en/small", "en/en-small");
+    assert_is_built_by("it/recipe", "it/it");
+    assert_is_built_by("it-paper/recipe", "it-paper/it-paper");
+}
+
 #[test]
 #[ignore = "needs NERLET_DATA, and `make -C models inputs`"]
-fn the_bundled_models_are_what_their_recipes_build() {
-    // `en` is left out: its teacher takes minutes, and rounds differently on each processor.
-    for (recipe, model) in [
-        ("en/small", "en/en-small"),
-        ("ur/recipe", "ur/ur"),
-        ("it/recipe", "it/it"),
-        ("it-paper/recipe", "it-paper/it-paper"),
-    ] {
-        let folder = Folder::new();
-        folder.run(&format!("build {MODELS}/{recipe}.toml -o m"));
-        let bundled = std::fs::read(format!("{MODELS}/{model}.nerlet")).unwrap();
-        assert!(folder.read("m") == bundled, "rebuild models/{model}.nerlet");
-    }
+fn urdu_is_what_its_recipe_builds_with_classes() {
+    assert_is_built_by("ur/recipe", "ur/ur");
 }
 
 #[test]

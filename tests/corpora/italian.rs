@@ -29,7 +29,7 @@ fn places(folder: &Folder, model: &str, corpus: &str) -> serde_json::Value {
 }
 
 #[test]
-#[ignore = "needs NERLET_DATA, and `make -C models inputs`"]
+#[ignore = "needs NERLET_DATA, and `make -C models lists`"]
 fn rules_as_features_lift_the_crf() {
     let folder = with_data();
     let of_seed = |seed| {

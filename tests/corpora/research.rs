@@ -29,7 +29,7 @@ fn mean_f1(name: &str, test: &str) -> f64 {
 
 #[test]
 #[ignore = "needs NERLET_DATA, and `make -C models inputs`"]
-fn classes_and_gazetteers_lift_spanish_italian_and_commands() {
+fn spanish_italian_and_commands_gain_with_classes() {
     assert!(mean_f1("spanish.toml", "data/conll2002/esp.testb") >= 81.5);
     assert!(mean_f1("italian.toml", "data/it-nermud/WN_dev.tsv") >= 79.5);
     assert!(mean_f1("commands.toml", "data/en-snips/test") >= 94.5);
@@ -37,7 +37,7 @@ fn classes_and_gazetteers_lift_spanish_italian_and_commands() {
 
 #[test]
 #[ignore = "needs NERLET_DATA, and `make -C models inputs`"]
-fn classes_and_gazetteers_lift_urdu() {
+fn urdu_gains_with_classes() {
     let report = with_data().json(&format!("cv --recipe {RECIPES}/urdu.toml --json"));
     let f1 = report["micro"]["f1"].as_f64().unwrap();
     println!("{f1:.2} on UNER after urdu.toml");

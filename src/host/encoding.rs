@@ -57,20 +57,40 @@ impl TryFrom<String> for Encoding {
     }
 }
 
+/// Whether `block` is UTF-8 and not just ASCII. Its last character may be cut short.
+fn is_plainly_utf8(block: &[u8]) -> bool {
+    let valid = match str::from_utf8(block) {
+        Ok(_) => block,
+        Err(error) if error.error_len().is_none() => &block[..error.valid_up_to()],
+        Err(_) => return false,
+    };
+    !valid.is_ascii() && !valid.contains(&0)
+}
+
 /// Reads text as UTF-8, in blocks.
 pub struct TextReader<R> {
     source: R,
     encoding: Encoding,
     /// Made once the first bytes have shown whether there is a byte-order mark.
     decoder: Option<Decoder>,
+    /// Nothing so far tells the named encoding from UTF-8.
+    may_be_utf8: bool,
     raw: Vec<u8>,
     line: usize,
 }
 
 impl<R: Read> TextReader<R> {
-    /// A byte-order mark overrides `encoding`. One in UTF-8 is passed on, so offsets stay true.
+    /// A byte-order mark overrides `encoding`. One in UTF-8 is passed on, so offsets stay true. So
+    /// does text that is plainly UTF-8, since one encoding is often named for several files.
     pub fn new(source: R, encoding: Encoding) -> Self {
-        Self { source, encoding, decoder: None, raw: vec![0; BLOCK_BYTES], line: 1 }
+        Self {
+            source,
+            encoding,
+            decoder: None,
+            may_be_utf8: true,
+            raw: vec![0; BLOCK_BYTES],
+            line: 1,
+        }
     }
 
     /// The line that the next block starts on.
@@ -95,6 +115,10 @@ impl<R: Read> TextReader<R> {
                 Some((marked, _)) if marked == UTF_8 => UTF_8.new_decoder_without_bom_handling(),
                 _ => named.new_decoder(),
             });
+        if self.may_be_utf8 && decoder.encoding() != UTF_8 && is_plainly_utf8(raw) {
+            *decoder = UTF_8.new_decoder_without_bom_handling();
+        }
+        self.may_be_utf8 &= raw.is_ascii() && named.is_ascii_compatible();
         // A character that was cut by the last block's end adds up to three bytes.
         let room = decoder.max_utf8_buffer_length_without_replacement(len).unwrap_or(3 * len + 3);
         text.resize(start + room, 0);

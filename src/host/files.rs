@@ -18,11 +18,8 @@ use super::prelude::*;
 ///
 /// If the file cannot be read, or is in another encoding.
 pub fn read_text(path: &Path, encoding: Encoding) -> Result<String> {
-    let read =
-        |encoding| TextReader::new(File::open(path).map_err(Error::new)?, encoding).read_all();
-    let may_differ = encoding != Encoding::default() && path.is_file();
-    let utf8 = may_differ.then(|| read(Encoding::default()).ok()).flatten();
-    let text = utf8.filter(|text| !text.is_ascii()).map_or_else(|| read(encoding), Ok);
+    let file = File::open(path).map_err(Error::new);
+    let text = file.and_then(|file| TextReader::new(file, encoding).read_all());
     let text = text.map_err(|error| error.in_file(path))?;
     if !text.contains(['\r', '\u{feff}']) {
         return Ok(text);

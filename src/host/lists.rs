@@ -83,6 +83,18 @@ impl<'m> Lists<'m> {
         if label.contains('\t') {
             return Err("a line holds one phrase, then at most a tab and a label".into());
         }
+        // Taken for a label, a surname in a second column would be printed in place of the name.
+        let is_code = !label.trim().contains(' ')
+            && (!label.contains(char::is_uppercase) || !label.contains(char::is_lowercase));
+        if !is_code && !self.labels.contains(label.trim()) {
+            return Err(format!(
+                "`{}` follows a tab, but is no label: that is the model's, or one word in one case",
+                label.trim()
+            ));
+        }
+        if phrase.contains(" #") {
+            return Err("a list has no comments, and this line would not match the name".into());
+        }
         // Read as a phrase, a row of CSV would match nothing, and its name would get out.
         let is_label = |text: &str| text == DEFAULT_LABEL || self.labels.contains(text.trim());
         let parts_cells = |(at, _)| {
@@ -103,7 +115,9 @@ impl<'m> Lists<'m> {
             }
             false => Verdict::Never,
         };
-        spellings(phrase).iter().try_for_each(|spelling| self.insert(spelling, verdict))
+        let cases = std::iter::once(phrase.to_owned()).chain(capitals(phrase));
+        let all = IndexSet::from_iter(cases.flat_map(|phrase| spellings(&phrase)));
+        all.iter().try_for_each(|spelling| self.insert(spelling, verdict))
     }
 
     fn insert(&mut self, phrase: &str, verdict: Verdict) -> Result<(), String> {
@@ -119,6 +133,16 @@ impl<'m> Lists<'m> {
         self.verdicts.insert(node, verdict);
         Ok(())
     }
+}
+
+/// `phrase` in capitals that folding case does not undo: `WEISS`, Turkish `ŞAHİN`, and Greek
+/// without its accents.
+fn capitals(phrase: &str) -> [String; 3] {
+    let upper = phrase.to_uppercase();
+    let is_greek = upper.contains(|c| ('Α'..='Ω').contains(&c));
+    let apart = DecomposingNormalizerBorrowed::new_nfd().normalize(&upper);
+    let unaccented = apart.chars().filter(|&c| !(is_greek && c == ACUTE)).collect();
+    [phrase.replace('i', "İ").to_uppercase(), unaccented, upper]
 }
 
 /// `phrase`, and the same with an apostrophe for each accent that ends a word, or the reverse. That

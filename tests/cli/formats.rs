@@ -169,6 +169,22 @@ fn what_other_tools_export_and_files_that_were_joined_need_no_flag() {
 }
 
 #[test]
+fn a_spreadsheet_with_rival_columns_is_read_by_what_they_hold() {
+    for (sheet, expected) in [
+        ("word,tag,entity\nAda,NNP,B-PER\nran,VBD,O\n", "[Ada](PER) ran"),
+        (
+            "sentence,text,label,start,end\nAda went to Bari,Bari,LOC,12,16\n",
+            "Ada went to [Bari](LOC)",
+        ),
+        ("text,label,start,end\n    Ada met Bob,PER,4,7\n", "[Ada](PER) met Bob"),
+        ("label, text, start, end\nPER, Ada met Bob, 8, 11\n", "Ada met [Bob](PER)"),
+        ("sid,word,label\n1,Ada,B-PER\n2,Go,O\n", "[Ada](PER)\nGo"),
+    ] {
+        assert_eq!(read(sheet, ""), (expected.into(), String::new()), "{sheet}");
+    }
+}
+
+#[test]
 fn a_long_file_that_parts_no_sentences_is_parted_at_its_full_stops() {
     let rows = "St B-LOC\n. I-LOC\nJohn I-LOC\n! O\n! O\n".repeat(50);
     for text in [rows.replace(' ', ","), rows] {

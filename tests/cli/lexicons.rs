@@ -42,6 +42,21 @@ fn a_name_in_no_list_is_found_though_the_list_had_all_those_of_training() {
 }
 
 #[test]
+fn lists_as_other_tools_write_them_still_match() {
+    for (file, list, label) in [
+        ("ids.csv", "id,name\n1,Bari\n", "towns"),
+        ("sizes.csv", "name,population\nBari,3\n", "towns"),
+        ("quoted.tsv", "\"Bari\"\t\"LOC\"\n", "LOC"),
+        ("commas.txt", "Bari,LOC\n", "LOC"),
+    ] {
+        let folder = Folder::new();
+        let recipe = format!("[[lexicon]]\nname = 'towns'\npath = '{file}'\naction = 'entity'\n");
+        folder.write(file, list).write("recipe", recipe).run("build recipe -o m");
+        assert_eq!(inline(&folder, "name 1 Bari\n"), format!("name 1 <{label}>Bari</{label}>\n"));
+    }
+}
+
+#[test]
 fn a_header_shows_which_column_is_which() {
     let folder = with_towns();
     let towns = String::from_utf8(folder.read("towns.txt")).unwrap();

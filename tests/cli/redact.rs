@@ -58,6 +58,28 @@ fn listed_phrases_match_however_hyphens_and_final_accents_are_typed() {
 }
 
 #[test]
+fn a_list_that_would_let_its_names_out_is_refused() {
+    let folder = Folder::new();
+    for (line, cause) in [
+        ("Zork\tBlatt", "is no label"),
+        ("1\tzork blatt", "is no label"),
+        ("Zork Blatt  # boss", "no comments"),
+    ] {
+        folder.write("list", line).refuses("redact -m it --always list", cause);
+    }
+}
+
+#[test]
+fn listed_names_are_hidden_in_capitals_and_whatever_encoding_is_named() {
+    let folder = Folder::new();
+    folder.write("list", "Şahin\nYıldız\nWeiß\nΝίκος\nJosé\n");
+    let command = "redact -m it --always list --with * --encoding latin1";
+    assert_eq!(folder.pipe(command, "ŞAHİN YILDIZ WEISS ΝΙΚΟΣ José").stdout, "* * * * *");
+    folder.write("old", b"Jos\xe9 caff\xe8");
+    assert_eq!(folder.run(&format!("{command} old")).stdout, "* caffè");
+}
+
+#[test]
 fn neither_threads_nor_the_edges_of_blocks_change_the_output() {
     let folder = Folder::with_model();
     let line = "Ada Rossi flew to Bari. Ugo lives in San\nMarco. ";

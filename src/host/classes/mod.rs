@@ -89,14 +89,18 @@ impl Clustering {
         let wanted = |word: &str| is_word(word) && text.has_letters_of(word);
         let vectors = match &self.vectors {
             Some(folder) if folder.is_dir() => transformer::read(folder, wanted)?,
-            Some(file) => word2vec::read(file, wanted).map_err(|error| error.in_file(file))?,
+            Some(file) => {
+                word2vec::read(file, self.encoding, wanted).map_err(|error| error.in_file(file))?
+            }
             None => text.contexts(self.max_words)?,
         };
         let mut guides = text.commonest_first(&vectors.words);
         guides.truncate(MAX_GUIDES);
         let (found, needed) = (guides.len(), self.levels.iter().copied().max().unwrap_or(0));
         if found < needed.into() {
-            let cause = format!("{needed} classes need as many known words, and there are {found}");
+            let cause = format!(
+                "{needed} classes need as many known words, and there are {found}; give more text or lower --levels"
+            );
             return Err(Error::new(cause));
         }
         let kept = self.most_useful(&vectors, &guides, text.is_empty());

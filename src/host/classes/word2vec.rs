@@ -6,8 +6,12 @@ use super::Vectors;
 use crate::host::prelude::*;
 use crate::host::{Encoding, read_text};
 
-pub(super) fn read(path: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vectors> {
-    let text = read_text(path, Encoding::default())?;
+pub(super) fn read(
+    path: &Path,
+    encoding: Encoding,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<Vectors> {
+    let text = read_text(path, encoding)?;
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim_ascii().is_empty());
     let mut lines = lines.peekable();
     let &(_, first) = lines.peek().ok_or_else(|| Error::new("there is no vector in this file"))?;

@@ -63,7 +63,8 @@ impl LexiconSource {
             (Some(path), None, []) => {
                 let is_csv = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
                 let text = read_text(path, self.encoding)?;
-                self.read_rows(&text, is_csv, lexicon).map_err(|error| error.in_file(path))
+                self.read_rows(&text, is_csv || has_commas_before_labels(&text), lexicon)
+                    .map_err(|error| error.in_file(path))
             }
             (None, Some(corpus), []) => read_tags(corpus, lexicon),
             (None, None, [_, ..]) => {
@@ -78,9 +79,9 @@ impl LexiconSource {
     }
 
     /// Of the entries and their classes: as given, or else as `titled`, or else the first two.
-    fn columns(&self, titled: Option<(usize, usize)>) -> (usize, Option<usize>) {
+    fn columns(&self, titled: Option<(usize, Option<usize>)>) -> (usize, Option<usize>) {
         let entry = self.entry_column.or(titled.map(|(entry, _)| entry)).unwrap_or(0);
-        let usual = titled.map(|(_, class)| class).or((entry == 0).then_some(1));
+        let usual = titled.map_or((entry == 0).then_some(1), |(_, class)| class);
         (entry, self.class_column.or(usual))
     }
 
@@ -93,7 +94,7 @@ impl LexiconSource {
         let above_header = title_rows(text, delimiter.unwrap_or(b'\t'));
         let mut rows = csv::ReaderBuilder::new()
             .delimiter(delimiter.unwrap_or(b'\t'))
-            .quoting(delimiter.is_some())
+            .quoting(delimiter.is_some() || (text.starts_with('"') && text.contains("\"\t\"")))
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
@@ -111,10 +112,16 @@ impl LexiconSource {
                 continue;
             }
             let is_first = columns.is_none();
-            let titles = if is_first { titled_columns(&row) } else { None };
+            let titles = is_first
+                .then(|| titled_columns(&row))
+                .flatten()
+                .map(|(entry, class)| (entry, Some(class)));
+            // In CSV, one usual title makes a header, and no other column is then taken for classes.
+            let entry_title = row.iter().position(|cell| is_among(cell, ENTRY_TITLES));
+            let titles = titles
+                .or(entry_title.filter(|_| is_first && is_csv && !self.header).zip(Some(None)));
             let (entry_column, class_column) = *columns.get_or_insert_with(|| self.columns(titles));
-            let is_lone_title = is_csv && row.len() == 1 && is_among(&row[0], ENTRY_TITLES);
-            if is_first && (self.header || titles.is_some() || is_lone_title) {
+            if is_first && (self.header || titles.is_some()) {
                 continue;
             }
             let cell = |column: usize| row.get(column).map(str::trim).filter(|c| !c.is_empty());
@@ -131,6 +138,14 @@ impl LexiconSource {
         }
         Ok(())
     }
+}
+
+/// Whether most of the first lines are like `Bari,LOC`, which no phrase is.
+fn has_commas_before_labels(text: &str) -> bool {
+    let is_label = |cell: &str| cell.len() > 1 && cell.bytes().all(|it| it.is_ascii_uppercase());
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()).take(100));
+    let ends = lines.iter().filter_map(|line| line.trim_end().rsplit_once([',', ';']));
+    !text.contains('\t') && 2 * ends.filter(|(_, end)| is_label(end)).count() > lines.len()
 }
 
 /// The separator that the most of the first lines have. A comma may also be part of an entry.

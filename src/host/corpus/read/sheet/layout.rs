@@ -33,8 +33,21 @@ const LABELS: &[&str] = &[
     "wordlabels",
     "annotations",
 ];
-const SENTENCES: &[&str] =
-    &["sentenceid", "sentid", "sentenceidx", "sentenceno", "sentencenumber", "sentence", "sent"];
+const SENTENCES: &[&str] = &[
+    "sentenceid",
+    "sentid",
+    "sid",
+    "sentenceidx",
+    "sentenceindex",
+    "sentenceno",
+    "sentencenum",
+    "sentencenumber",
+    "sentno",
+    "sentnum",
+    "utteranceid",
+    "sentence",
+    "sent",
+];
 const DOCUMENTS: &[&str] = &["documentid", "docid", "document", "doc"];
 const STARTS: &[&str] = &["start", "startoffset", "startchar", "begin"];
 const ENDS: &[&str] = &["end", "endoffset", "endchar"];
@@ -48,9 +61,17 @@ pub(super) const SAMPLE_ROWS: usize = 200;
 /// A row's line, and its cells.
 pub(super) type Row = (usize, StringRecord);
 
-fn column(header: &[&str], names: &[&str]) -> Option<usize> {
+/// The columns that have one of these `names`, in the order of those.
+fn columns<'a>(
+    header: &'a [&str],
+    names: &'a [&str],
+) -> impl DoubleEndedIterator<Item = usize> + 'a {
     let letters = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    names.iter().find_map(|name| header.iter().position(|cell| letters(cell) == *name))
+    names.iter().filter_map(move |name| header.iter().position(|cell| letters(cell) == *name))
+}
+
+fn column(header: &[&str], names: &[&str]) -> Option<usize> {
+    columns(header, names).next()
 }
 
 /// Whether `cells` name a column of words and one of labels.
@@ -63,13 +84,17 @@ pub fn is_header(cells: &[&str]) -> bool {
 /// The rows of `text`. Tools other than spreadsheets write tabs with no quoting, and there a lone
 /// `"` is a token.
 pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    trimmed_rows(text, separator, Trim::All)
+}
+
+fn trimmed_rows(text: &str, separator: u8, trim: Trim) -> impl Iterator<Item = Row> {
     let quoting = separator != b'\t' || !has_bare_quotes(text);
     let reader = ReaderBuilder::new()
         .delimiter(separator)
         .quoting(quoting)
         .has_headers(false)
         .flexible(true)
-        .trim(Trim::All)
+        .trim(trim)
         .from_reader(text.as_bytes());
     reader.into_records().map_while(Result::ok).flat_map(|cells| {
         // The parser passes over empty lines, but they end sentences.
@@ -186,8 +211,17 @@ impl Layout {
             return Self::without_header(text, source);
         };
         let names = Vec::from_iter(&row);
-        let word = source.token_column.or(column(&names, WORDS)).ok_or_else(no_header)?;
-        let label = source.label_column.or(column(&names, LABELS));
+        let below = rows(text, separator).filter(|(line, _)| *line > header);
+        let sample = Vec::from_iter(below.take(SAMPLE_ROWS));
+        let cells = |at: usize| sample.iter().filter_map(move |(_, row)| row.get(at));
+        // Beside offsets, one column may hold the entity's own text. Beside labels, one may hold
+        // parts of speech.
+        let longest =
+            columns(&names, WORDS).rev().max_by_key(|&at| cells(at).map(str::len).sum::<usize>());
+        let usual = column(&names, STARTS).and(longest).or(column(&names, WORDS));
+        let word = source.token_column.or(usual).ok_or_else(no_header)?;
+        let with_labels = columns(&names, LABELS).find(|&at| cells(at).any(Scheme::is_label));
+        let label = source.label_column.or(with_labels).or(column(&names, LABELS));
         let [sentence, document, number, start, end] =
             [SENTENCES, DOCUMENTS, NUMBERS, STARTS, ENDS]
                 .map(|known| column(&names, known).filter(|&at| at != word));
@@ -245,6 +279,17 @@ impl Layout {
     pub fn data<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Row> + 'a {
         let is_header = |row: &StringRecord| !row.is_empty() && *row == self.names;
         rows(text, self.separator).filter(move |(line, row)| *line > self.header && !is_header(row))
+    }
+
+    /// The text of each line with the spaces before it, which offsets count. If the header has
+    /// such spaces too, they only follow the separator, and there is none.
+    pub fn untrimmed_texts(&self, text: &str) -> HashMap<usize, String> {
+        let rows = trimmed_rows(text, self.separator, Trim::None);
+        let texts = rows.filter_map(|(line, row)| Some((line, row.get(self.word)?.to_owned())));
+        let texts = HashMap::from_iter(
+            texts.filter(|(_, it)| it.starts_with(' ') && !it.trim().is_empty()),
+        );
+        if texts.contains_key(&self.header) { HashMap::default() } else { texts }
     }
 
     /// Whether most cells of `column` that are not empty pass `test`.

@@ -52,6 +52,8 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
     }
 
     let mut entities = cells::Entities::default();
+    let has_offsets = matches!(content, Content::Span(_));
+    let untrimmed = if has_offsets { layout.untrimmed_texts(text) } else { HashMap::default() };
     let [mut sentence, mut document, mut number] = <[String; 3]>::default();
     for (record, (line, row)) in (1..).zip(layout.data(text)) {
         let cell = |at: usize| row.get(at).unwrap_or("");
@@ -83,7 +85,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<()> {
             Content::Tags => inline::read(line, words, builder),
             Content::Slots => utterances::read(line, words, builder),
             Content::Sentence(label) => cells::read(line, record, words, cell(label), builder),
-            Content::Span(columns) => entities.add(line, words, columns.map(cell)),
+            Content::Span(columns) => {
+                entities.add(line, untrimmed.get(&line).map_or(words, |it| it), columns.map(cell));
+            }
             Content::Token(_) if words.contains('\n') => {
                 builder.refuse(line, "a quote is not closed")
             }

@@ -239,7 +239,8 @@ fn pack<S: Score>(grid: Grid, rows: usize, padded: &[S], entry: &mut [S]) -> Opt
         (padded.get(..rows * grid.stride)?, entry.get_mut(..rows * grid.stride + LANES)?);
     for (row, vectors) in padded.chunks_exact(grid.stride.max(1)).enumerate() {
         let room = entry.get_mut(row * grid.labels..)?.get_mut(..grid.stride)?;
-        room.copy_from_slice(vectors);
+        let pairs = room.as_chunks_mut::<LANES>().0.iter_mut().zip(vectors.as_chunks().0);
+        pairs.for_each(|(to, from)| *to = *from);
     }
     Some(())
 }

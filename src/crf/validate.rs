@@ -80,9 +80,12 @@ fn token_bound<S: Score>(crf: &Crf) -> Option<i32> {
         .saturating_add(largest(bias, 0).max(largest(begin, 0)))
         .saturating_add(largest(end, 0))
         .saturating_add(crf.pair_families.len() as i32 * S::MAX_WEIGHT);
-    for family in crf.families().take(crf.word_families.len() + crf.context_families.len()) {
+    for (index, family) in crf.families().enumerate() {
+        // This also checks that each weight has a cell. Those of pairs are counted above.
         let weight = largest_weight::<S>(crf, family)?;
-        bound = bound.saturating_add(weight * i32::from(family.row_count));
+        if index < crf.word_families.len() + crf.context_families.len() {
+            bound = bound.saturating_add(weight * i32::from(family.row_count));
+        }
     }
     Some(bound)
 }

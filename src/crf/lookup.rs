@@ -17,6 +17,28 @@ pub(crate) struct Probe {
 }
 
 impl Family {
+    /// Makes `keys`, which are zero, those of this family at the places from `newest` on. `views`
+    /// has the keys of each remembered view in turn, `stride` apart.
+    #[inline(always)]
+    pub fn combine(
+        &self,
+        crf: &Crf,
+        (views, stride): (&[Key], usize),
+        newest: usize,
+        keys: &mut [Key],
+    ) -> Option<()> {
+        let halves: &mut [u32] = zerocopy::transmute_mut!(keys);
+        for atom in crf.atoms_of(self)? {
+            let first = (usize::from(atom.view) * stride + newest).wrapping_sub(atom.back.into());
+            let values: &[u32] = zerocopy::transmute_ref!(views.get(first..)?);
+            let values = values.get(..halves.len())?;
+            for (half, &value) in halves.iter_mut().zip(values) {
+                *half = Key::join(*half, value);
+            }
+        }
+        Some(())
+    }
+
     /// Adds the weights of `key`, if it has any, to this family's rows of `sums`.
     #[cfg_attr(vectors, inline(always))]
     #[cfg_attr(not(vectors), inline(never))]
@@ -65,6 +87,23 @@ impl Family {
             as_weights::<S>(crf.heap),
             starts.get(..keys.len())?,
         )
+    }
+
+    /// [`Family::add_one`] for `count` words, each `step` cells further on in `sums`, given the keys
+    /// of their `views`. The family must read no other token.
+    #[inline(always)]
+    pub fn add_joined<S: Score, K: Kernel<S>, const N: usize>(
+        &self,
+        kernel: K,
+        crf: &Crf,
+        (views, count): (&[[Key; N]], usize),
+        sums: &mut [S],
+        step: usize,
+    ) -> Option<()> {
+        let (keys, probes) = (&mut [Key::default(); N], &mut [Probe::default(); N]);
+        self.combine(crf, (views.as_flattened(), N), 0, keys)?;
+        self.aim(kernel, crf, keys.get(..count)?, probes)?;
+        self.add_aimed::<S, K, N>(kernel, crf, probes.get(..count)?, sums, step)
     }
 
     /// Begins to look `keys` up, and asks for the memory that [`Family::add_aimed`] will read.

@@ -202,9 +202,13 @@ impl<'w, S: Score> Scorer<'w, S> {
             return Some(());
         };
         let keys = self.newest_keys(crf, crf.views.len() - 1, tokens.len())?;
+        let mut key_of = |class| {
+            word.set_class(class);
+            word.key(seed, hit.selector())
+        };
+        let no_hit = key_of(0);
         for (key, token) in keys.iter_mut().zip(tokens) {
-            word.set_class(token.label);
-            *key = word.key(seed, hit.selector());
+            *key = if token.label == 0 { no_hit } else { key_of(token.label) };
         }
         Some(())
     }
@@ -232,7 +236,11 @@ impl<'w, S: Score> Scorer<'w, S> {
         let (grid, stride) = (kernel.refine(crf.grid), self.key_stride(crf));
         let (first, filled) = (usize::from(self.completed), usize::from(self.filled));
         let outside = if self.ended { crf.header.ahead } else { 0 };
-        for family in crf.context_families {
+        let cache = self.cache.as_ref().filter(|_| cfg!(feature = "word-cache"));
+        for (number, family) in crf.context_families.iter().enumerate() {
+            if cache.is_some_and(|cache| cache.holds_family(number)) {
+                continue;
+            }
             // What reads only places outside the sentence is in the edge rows already.
             let mut places = first..filled + usize::from(outside.min(family.reach));
             while !places.is_empty() {
@@ -243,7 +251,8 @@ impl<'w, S: Score> Scorer<'w, S> {
                         ([Key::default(); MAX_BATCH], places.len().min(MAX_BATCH));
                     let keys = keys.get_mut(..count)?;
                     apart!(kernel, {
-                        combine(self.keys, stride, crf, family, start, keys)?;
+                        let newest = usize::from(crf.header.history) + start;
+                        family.combine(crf, (self.keys, stride), newest, keys)?;
                         family.add_run(kernel, crf, keys, rows)
                     })?;
                     count
@@ -319,31 +328,8 @@ fn key_stride(crf: &Crf, batch: usize) -> usize {
     usize::from(crf.header.history) + batch + usize::from(crf.header.ahead)
 }
 
-/// Makes `keys`, which are zero, those of `family` at the places from `first` on.
-#[inline(always)]
-fn combine(
-    views: &[Key],
-    stride: usize,
-    crf: &Crf,
-    family: &Family,
-    first: usize,
-    keys: &mut [Key],
-) -> Option<()> {
-    let halves: &mut [u32] = zerocopy::transmute_mut!(keys);
-    for atom in crf.atoms_of(family)? {
-        let back = usize::from(crf.header.history - atom.back);
-        let values: &[u32] =
-            zerocopy::transmute_ref!(views.get(usize::from(atom.view) * stride + back + first..)?);
-        let values = values.get(..halves.len())?;
-        for (half, &value) in halves.iter_mut().zip(values) {
-            *half = Key::join(*half, value);
-        }
-    }
-    Some(())
-}
-
 #[inline(always)]
 fn key_at(views: &[Key], stride: usize, crf: &Crf, family: &Family, place: usize) -> Option<Key> {
-    let mut key = Key::default();
-    combine(views, stride, crf, family, place, core::slice::from_mut(&mut key)).map(|()| key)
+    let (mut key, newest) = (Key::default(), usize::from(crf.header.history) + place);
+    family.combine(crf, (views, stride), newest, core::slice::from_mut(&mut key)).map(|()| key)
 }

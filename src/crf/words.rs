@@ -84,9 +84,25 @@ impl Tables<'_> {
 
     /// The key of one view of `word`.
     #[inline(always)]
-    pub(super) fn key(self, view: View, word: &mut Word) -> Key {
+    fn key(self, view: View, word: &mut Word) -> Key {
         view.prepare(&self.crf.lexicons, self.settings.seed, word);
         word.key(self.settings.seed, view.selector())
+    }
+
+    /// [`Tables::key`] for each of at most [`GROUP`] `words`.
+    #[inline(always)]
+    pub(super) fn keys<S: Score>(
+        self,
+        kernel: impl Kernel<S>,
+        view: View,
+        words: &mut [Word],
+    ) -> [Key; GROUP] {
+        let seed = self.settings.seed;
+        let keys = |words: &[Word], selector| apart!(kernel, Word::keys(words, seed, selector));
+        if view.kind == View::LEXICON {
+            self.crf.lexicons.classify_each(view.argument, words, keys);
+        }
+        keys(words, view.selector())
     }
 
     /// Adds what each of at most [`GROUP`] `words` scores to `sums`, each `step` cells further on.
@@ -121,17 +137,11 @@ impl Tables<'_> {
         sums: &mut [S],
         step: usize,
     ) -> Option<()> {
-        let (crf, seed, count) = (self.crf, self.settings.seed, words.len());
+        let (crf, count) = (self.crf, words.len());
         let mut probes = [[Probe::default(); GROUP]; FAMILIES_AT_ONCE];
         for families in crf.word_families.chunks(FAMILIES_AT_ONCE) {
             for (family, probes) in families.iter().zip(&mut probes) {
-                if family.view.kind == View::LEXICON {
-                    words
-                        .iter_mut()
-                        .for_each(|word| family.view.prepare(&crf.lexicons, seed, word));
-                }
-                let keys: [Key; GROUP] =
-                    apart!(kernel, Word::keys(words, seed, family.view.selector()));
+                let keys = self.keys(kernel, family.view, words);
                 apart!(kernel, family.aim(kernel, crf, keys.get(..count)?, probes))?;
             }
             for (family, probes) in families.iter().zip(&probes) {

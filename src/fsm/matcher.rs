@@ -144,8 +144,14 @@ impl Matcher<'_> {
         let slots = self.slots.get_mut(..len).unwrap_or_default();
         let (captures, _) = rules.side(Side::Capture);
         for start in self.progress.decided as usize..end {
-            let first = slots.get(start).map_or(&EDGE, |slot| &slot.symbols);
-            if captures.step(Automaton::START, first) != Automaton::DEAD {
+            // Most tokens start no match, and they or the next show it.
+            let step = |state, at| {
+                captures.step(state, slots.get(at).map_or(&EDGE, |slot: &Slot| &slot.symbols))
+            };
+            let state = step(Automaton::START, start);
+            if state != Automaton::DEAD
+                && (captures.outcome(state) != 0 || step(state, start + 1) != Automaton::DEAD)
+            {
                 match_from(rules, slots, start, &mut observe);
             }
         }

@@ -63,8 +63,11 @@ impl Handmade {
             .flat_map(|kind| prefixes.chars().map(move |first| format!(" {first}-T{kind}")));
         let views = ["word", "lower", "shape", "prefix2", "lower_suffix3"];
         let templates = (0..random.usize(1..7)).map(|number| {
-            let macros = (0..random.usize(..3))
-                .map(|_| format!("%{}[{}]/", views[random.usize(..5)], random.i32(-3..4)));
+            // The cache treats templates that read one token in their own way.
+            let only_row = (random.u8(..4) == 0).then(|| random.i32(-3..4));
+            let macros = (0..random.usize(..3)).map(|_| {
+                format!("%{}[{}]/", views[random.usize(..5)], only_row.unwrap_or(random.i32(-3..4)))
+            });
             let macros = String::from_iter(macros);
             format!("{}{number}:{macros}\n", if random.u8(..5) == 0 { 'B' } else { 'U' })
         });

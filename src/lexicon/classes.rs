@@ -1,10 +1,12 @@
 //! The lexicons section: classes of single words, which only the CRF reads.
 
+use core::hint::select_unpredictable;
+
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use crate::text::word::{Form, Part, Selector, Word};
-use crate::wire::Reader;
 use crate::wire::table::Table;
+use crate::wire::{Key, Reader};
 
 /// One lexicon as a model stores it. Lexicons of the same words share a table, in whose slots
 /// each has one byte.
@@ -35,42 +37,78 @@ impl WordClasses<'_> {
     #[cfg_attr(vectors, inline(always))]
     #[cfg_attr(not(vectors), inline(never))]
     pub fn classify(&self, lexicon: u8, seed: u32, word: &mut Word) {
-        let class = word.remembered_class(lexicon).or_else(|| self.find(lexicon, seed, word));
-        word.set_class(class.unwrap_or(0));
+        let key =
+            |words: &[Word], form| [words.first().map(|it| it.key(seed, form)).unwrap_or_default()];
+        self.classify_each(lexicon, core::slice::from_mut(word), key);
     }
 
-    /// The lexicons that share this one's table have their classes in the same slot, so the word
-    /// remembers those too.
+    /// [`WordClasses::classify`] for at most `N` words that have been treated alike since they were
+    /// loaded, given a way to find their `keys`.
+    #[inline(always)]
+    pub fn classify_each<const N: usize>(
+        &self,
+        lexicon: u8,
+        words: &mut [Word],
+        keys: impl Fn(&[Word], Selector) -> [Key; N],
+    ) {
+        let is_known = words.first().is_some_and(|word| word.remembered_class(lexicon).is_some());
+        if is_known || self.find(lexicon, words, keys).is_none() {
+            for word in words {
+                word.set_class(word.remembered_class(lexicon).unwrap_or(0));
+            }
+        }
+    }
+
+    /// The lexicons that share this one's table have their classes in the same slot, so the words
+    /// remember those too.
     #[cfg_attr(vectors, inline(never))]
-    fn find(&self, lexicon: u8, seed: u32, word: &mut Word) -> Option<u8> {
+    fn find<const N: usize>(
+        &self,
+        lexicon: u8,
+        words: &mut [Word],
+        keys: impl Fn(&[Word], Selector) -> [Key; N],
+    ) -> Option<()> {
         let (&count, records) = self.0.split_first()?;
         let lists: &[WordList] = Reader(records).records(count.into())?;
         let (list, later) = lists.get(lexicon.into()..)?.split_first()?;
-        let slot = self.slot(list, seed, word);
-        let class = |list: &WordList| {
-            slot.and_then(|slot| self.0.get(slot + usize::from(list.column)).copied()).unwrap_or(0)
+        let slots = self.slots(list, words, keys)?;
+        let class = |list: &WordList, slot: usize| {
+            let class = self.0.get(slot + usize::from(list.column)).copied().unwrap_or(0);
+            select_unpredictable(slot == 0, 0, class)
         };
-        word.remember_class(lexicon, class(list));
+        for (word, slot) in words.iter_mut().zip(slots) {
+            word.set_class(class(list, slot));
+            word.remember_class(lexicon, class(list, slot));
+        }
         let sharing = later.iter().take_while(|next| next.column != 0 && next.forms == list.forms);
         for (next, number) in sharing.zip(lexicon..u8::MAX) {
-            word.remember_class(number + 1, class(next));
+            for (word, slot) in words.iter_mut().zip(slots) {
+                word.remember_class(number + 1, class(next, slot));
+            }
         }
-        Some(class(list))
+        Some(())
     }
 
-    /// Where the slot of `word` starts, if `list` has it.
+    /// Where the slot of each word starts, or 0 if `list` lacks it. No branch depends on what one
+    /// word finds, so they all wait for memory together.
     #[inline(always)]
-    fn slot(&self, list: &WordList, seed: u32, word: &Word) -> Option<usize> {
-        let mut forms = list.forms;
-        while forms != 0 {
+    fn slots<const N: usize>(
+        &self,
+        list: &WordList,
+        words: &[Word],
+        keys: impl Fn(&[Word], Selector) -> [Key; N],
+    ) -> Option<[usize; N]> {
+        let (mut slots, mut forms, table) = ([0; N], list.forms, list.table);
+        while forms != 0 && slots.contains(&0) {
             let form = if forms & WordList::CASED == 0 { Form::Lower } else { Form::Cased };
-            let key = word.key(seed, Selector::new(form, Part::Whole));
-            if let (slot, true) = list.table.probe(self.0, key)? {
-                return Some(slot);
+            let keys = keys(words, Selector::new(form, Part::Whole));
+            for (slot, key) in slots.iter_mut().zip(keys).take(words.len()) {
+                let (at, found) = table.probe(self.0, key)?;
+                *slot = select_unpredictable(found & (*slot == 0), at, *slot);
             }
             forms &= if form == Form::Cased { WordList::LOWER } else { 0 };
         }
-        None
+        Some(slots)
     }
 
     /// Whether the tables follow the lists and fill the section.

@@ -172,8 +172,11 @@ impl Matching<'_> {
             let bytes = rest.get(..len)?;
             word.load(settings, rest, len);
             matcher.push(settings.seed, word, bytes, at > 0 && token.start == state.touching)?;
-            if let Some(copy) = texts.get_mut(at) {
-                copy.get_mut(..len)?.copy_from_slice(bytes);
+            match (texts.get_mut(at), rest.first_chunk()) {
+                // On vectors, a known length is copied sooner than a short one.
+                (Some(copy), Some(whole)) if cfg!(vectors) => *copy = *whole,
+                (Some(copy), _) => copy.get_mut(..len)?.copy_from_slice(bytes),
+                (None, _) => {}
             }
             // Pieces of one of the caller's tokens share its number.
             state.touching = token.start.wrapping_add(if is_text { len as u32 } else { 0 });

@@ -22,7 +22,7 @@ impl Block {
     pub fn new(text: &[u8], at: usize) -> Option<Block> {
         let bytes: &[u8; 64] = text.get(at..)?.first_chunk()?;
         // Text in other scripts would pay for the attempt at every token.
-        if bytes[1] > 0xdb {
+        if bytes[0].max(bytes[1]) > 0xdb {
             return None;
         }
         let quarters: [[u8; 16]; 4] = zerocopy::transmute!(*bytes);

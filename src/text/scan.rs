@@ -98,6 +98,18 @@ pub(super) fn plain_word(text: &[u8], at: usize) -> Option<Piece> {
     is_plain.then_some(Piece { start: at + 1, len, invalid: false })
 }
 
+/// A common Chinese character, if one comes at `at` and then another, so that no mark joins the first.
+#[cfg(vectors)]
+#[inline(always)]
+pub(super) fn plain_ideograph(text: &[u8], at: usize) -> Option<Piece> {
+    // U+4E00 to U+9FFF
+    let is_common =
+        |bytes: u32| (0xe4_b880..=0xe9_bfbf).contains(&bytes) & (bytes & 0xc0c0 == 0x8080);
+    let ahead = u64::from_be_bytes(crate::wire::bytes_at(text, at)?);
+    let is_plain = is_common((ahead >> 40) as u32) & is_common((ahead >> 16) as u32 & 0xff_ffff);
+    is_plain.then_some(Piece { start: at, len: 3, invalid: false })
+}
+
 /// The separators in `1.250,50`, `12:30` and their Arabic forms.
 fn joins_digits(code: u32) -> bool {
     matches!(code, 0x2c | 0x2e | 0x3a | 0x66b | 0x66c)

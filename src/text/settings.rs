@@ -42,13 +42,16 @@ impl Fold {
     }
 }
 
+/// Presentation forms start here. They are rare in text, and hundreds of them may fold.
+const RARE: u16 = 0xfb00;
+
 /// A model's text section.
 #[derive(Clone, Copy)]
 pub(crate) struct Settings<'m> {
     pub seed: u32,
     flags: u8,
     folds: &'m [Fold],
-    /// The set of remainders by 256 of the characters that fold alone.
+    /// The set of remainders by 256 of the characters below [`RARE`] that fold alone.
     lone_folds: [u32; 8],
     abbreviations: &'m [U32],
 }
@@ -64,7 +67,7 @@ impl<'m> Settings<'m> {
             && folds.is_sorted_by(|a, b| a.order() < b.order())
             && abbreviations.iter().is_sorted();
         let mut lone_folds = [0; 8];
-        for fold in folds.iter().filter(|fold| fold.from[1] == 0) {
+        for fold in folds.iter().filter(|fold| fold.from[1] == 0 && fold.from[0] < RARE) {
             let low = fold.from[0].get() as u8;
             *lone_folds.get_mut(usize::from(low / 32))? |= 1 << (low % 32);
         }
@@ -112,8 +115,9 @@ impl<'m> Settings<'m> {
     /// What replaces `first` and `second` (zero for none), if the model folds them.
     #[inline(always)]
     pub(super) fn fold(&self, first: u32, second: u32) -> Option<[u32; 2]> {
-        let may_fold =
-            second != 0 || self.lone_folds.get(first as usize / 32 % 8)? >> (first % 32) & 1 != 0;
+        let may_fold = second != 0
+            || first >= RARE.into()
+            || self.lone_folds.get(first as usize / 32 % 8)? >> (first % 32) & 1 != 0;
         if may_fold && first | second <= 0xffff { self.search(first, second) } else { None }
     }
 

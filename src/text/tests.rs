@@ -123,6 +123,9 @@ fn the_vector_scan_agrees_with_the_scalar_one() {
             0 => odd(&mut random),
             1 | 2 => vec![b' '],
             3 => vec![random.u8(0xd8..0xdc), random.u8(0x80..0xc0)],
+            4 => Vec::from_iter((0..random.u8(1..4)).flat_map(|_| {
+                [random.u8(0xe3..0xeb), random.u8(0x7f..0xc1), random.u8(0x7f..0xc1)]
+            })),
             _ => vec![random.alphabetic() as u8],
         }));
         let slow =

@@ -101,6 +101,13 @@ impl Tokenizer {
                 (*place, cursor.at) = (store(piece), piece.start + piece.len);
                 continue;
             }
+            #[cfg(vectors)]
+            if self.is_after_ordinary()
+                && let Some(piece) = super::scan::plain_ideograph(cursor.text, cursor.at)
+            {
+                (*place, cursor.at) = (store(piece), piece.start + piece.len);
+                continue;
+            }
             match self.next(settings, scratch, cursor) {
                 Ok(piece) => *place = store(piece),
                 Err(pause) => return (room - places.len() - 1, pause),

@@ -1,9 +1,11 @@
 //! Spare workspace as a cache of recent words, so that their weights are added up only once.
 
+mod contents;
 mod index;
 
 use zerocopy::{FromBytes, IntoBytes};
 
+use self::contents::{Contents, MAX_VIEWS, members};
 use self::index::{Claim, Index, Name};
 use super::kernel::{Grid, Kernel, RUN_PADDING};
 use super::score::{LANES, Score};
@@ -19,7 +21,7 @@ const MAX_SETS: usize = 1 << 15;
 /// Fewer would miss too often to pay.
 const MIN_SETS: usize = 16;
 
-/// A word's entry holds its rows of scores, unpadded, and then the keys of its remembered views.
+/// A word's entry holds its rows of scores, unpadded, and then the keys that other tokens will read.
 /// The index owns the entries from `reach` on. Each of those before is lent to one place of a
 /// lookup, for a word that the index cannot take.
 pub(super) struct Cache<'w, S> {
@@ -45,6 +47,9 @@ struct Lookup {
     /// The places of the words that the index did not have.
     missed: [u8; MAX_REACH + 1],
     group: [Word; GROUP],
+    /// For each remembered view, the keys of the group.
+    keys: [[Key; GROUP]; MAX_VIEWS],
+    contents: Contents,
 }
 
 /// The cells of a group's drafts.
@@ -56,8 +61,12 @@ fn draft_cells(crf: &Crf) -> usize {
 impl<'w, S: Score> Cache<'w, S> {
     /// Takes what is left of the workspace, if that is enough to help. The reach is `batch` or more.
     pub fn new(crf: &Crf, batch: usize, carver: &mut Carver<'w>) -> Option<Self> {
+        if !cfg!(feature = "word-cache") {
+            return None;
+        }
+        let contents = Contents::new(crf)?;
         // The keys lie over the padding of the last row, which is written with the row.
-        let key_cells = crf.views.len() * size_of::<Key>() / size_of::<S>();
+        let key_cells = contents.views.count_ones() as usize * size_of::<Key>() / size_of::<S>();
         let entry_cells =
             crf.span() * crf.grid.labels + key_cells.max(crf.grid.stride - crf.grid.labels);
         let entry_bytes = entry_cells * size_of::<S>();
@@ -67,11 +76,13 @@ impl<'w, S: Score> Cache<'w, S> {
         let fixed_bytes = size_of::<Lookup>() + fixed_cells * size_of::<S>() + 2 * CACHE_LINE;
         let room = carver.spare().checked_sub(fixed_bytes)?;
         let sets = (room / (Index::SET_BYTES + 2 * entry_bytes)).min(MAX_SETS);
-        if sets < MIN_SETS || !cfg!(feature = "word-cache") {
+        if sets < MIN_SETS {
             return None;
         }
+        let lookup: &mut Lookup = carver.take(1).first_mut()?;
+        lookup.contents = contents;
         Some(Self {
-            lookup: carver.take(1).first_mut()?,
+            lookup,
             index: Index::new(sets, carver),
             cells: carver.take(fixed_cells + 2 * sets * entry_cells),
             entry_cells: entry_cells as u32,
@@ -85,6 +96,12 @@ impl<'w, S: Score> Cache<'w, S> {
     #[inline(always)]
     pub fn waiting(&self) -> usize {
         usize::from(self.len - self.taken)
+    }
+
+    /// Whether entries have the weights of the context family with this number.
+    #[inline(always)]
+    pub fn holds_family(&self, number: usize) -> bool {
+        self.lookup.contents.families.unbounded_shr(number as u32) & 1 != 0
     }
 
     pub fn forget_waiting(&mut self) {
@@ -102,7 +119,9 @@ impl<'w, S: Score> Cache<'w, S> {
             let starts = &mut [0; GROUP];
             let count =
                 apart!(kernel, self.claim(kernel, tables, words, (&mut next, missed), starts))?;
-            apart!(kernel, self.fill(kernel, tables, starts.get(..count)?))?;
+            if count > 0 {
+                apart!(kernel, self.fill(kernel, tables, starts.get(..count)?))?;
+            }
         }
         Some(())
     }
@@ -173,12 +192,21 @@ impl<'w, S: Score> Cache<'w, S> {
     /// Writes the entries of the group, which are at `starts`.
     #[inline(always)]
     fn fill<K: Kernel<S>>(&mut self, kernel: K, tables: Tables, starts: &[u32]) -> Option<()> {
-        let (crf, group) = (tables.crf, self.lookup.group.get_mut(..starts.len())?);
+        let Lookup { group, keys, contents, .. } = &mut *self.lookup;
+        let (crf, group) = (tables.crf, group.get_mut(..starts.len())?);
         let (grid, span) = (kernel.refine(crf.grid), crf.span());
         let (drafts, entries) = self.cells.split_at_mut_checked(draft_cells(crf))?;
         let drafts = drafts.get_mut(..group.len() * span * grid.stride)?;
         drafts.as_mut_bytes().fill(0);
         tables.add_group(kernel, group, drafts, span * grid.stride)?;
+        for (&view, keys) in crf.views.iter().zip(&mut *keys).filter(|(view, _)| view.reads_word())
+        {
+            *keys = tables.keys(kernel, view, group);
+        }
+        for number in members(contents.families) {
+            let (family, step) = (crf.context_families.get(number)?, span * grid.stride);
+            apart!(kernel, family.add_joined(kernel, crf, (keys, starts.len()), drafts, step))?;
+        }
         unrolled!(kernel, span, {
             for (at, &start) in starts.iter().enumerate() {
                 let draft = drafts.get(at * span * grid.stride..)?;
@@ -186,13 +214,13 @@ impl<'w, S: Score> Cache<'w, S> {
             }
             Some(())
         })?;
-        for (number, &view) in crf.views.iter().enumerate() {
+        for (number, view) in members(contents.views).enumerate() {
             let held = entries.get_mut(span * grid.labels..)?.as_mut_bytes();
             let held = held.get_mut(number * size_of::<Key>()..)?;
-            for (word, &start) in group.iter_mut().zip(starts) {
+            for (&key, &start) in keys.get(view)?.iter().zip(starts) {
                 let room =
                     held.get_mut(start as usize * size_of::<S>()..)?.first_chunk_mut::<8>()?;
-                *room = zerocopy::transmute!(tables.key(view, word));
+                *room = zerocopy::transmute!(key);
             }
         }
         Some(())
@@ -212,9 +240,9 @@ impl<'w, S: Score> Cache<'w, S> {
         let entries = self.cells.get(draft_cells(crf)..)?;
         self.taken += count as u8;
         kernel.add_run(grid, span, rows, entries, starts)?;
-        for view in 0..crf.views.len() {
+        for (number, view) in members(self.lookup.contents.views).enumerate() {
             let held =
-                entries.get(span * grid.labels..)?.as_bytes().get(view * size_of::<Key>()..)?;
+                entries.get(span * grid.labels..)?.as_bytes().get(number * size_of::<Key>()..)?;
             for (key, &start) in keys.get_mut(view * key_stride..)?.iter_mut().zip(starts) {
                 let bytes: [u8; 8] = bytes_at(held, start as usize * size_of::<S>())?;
                 *key = zerocopy::transmute!(bytes);

@@ -123,6 +123,13 @@ impl<I: Instructions, const SHORT_ROWS: bool> Kernel<i16> for Vector<I, SHORT_RO
             1 if SHORT_ROWS => add_one_by_one(self, grid, 1, sums, terms, starts),
             3 => add_run::<I, 3>(self.0, grid, sums, terms, starts),
             5 => add_run::<I, 5>(self.0, grid, sums, terms, starts),
+            // The default templates, with three or four types. Known offsets need no registers.
+            9 if SHORT_ROWS && grid.labels == 7 => {
+                add_run::<I, 9>(self.0, Grid::new(7), sums, terms, starts)
+            }
+            9 if SHORT_ROWS && grid.labels == 9 => {
+                add_run::<I, 9>(self.0, Grid::new(9), sums, terms, starts)
+            }
             9 => add_run::<I, 9>(self.0, grid, sums, terms, starts),
             _ => add_one_by_one(self, grid, rows, sums, terms, starts),
         }

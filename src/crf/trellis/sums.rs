@@ -1,5 +1,7 @@
 //! Forward-backward. Every sum has a fixed order, so all targets give the same bits.
 
+use core::hint::select_unpredictable;
+
 use super::mass::{Linear, Logarithm, Mass, larger};
 use super::{BARRED, NoPath, Trellis};
 use crate::crf::Crf;
@@ -67,7 +69,7 @@ impl Trellis<'_> {
             for (row, masses) in lanes_mut(row).zip(lanes(grid.row(self.marginals, token)?)) {
                 *row = zip(*row, *masses, |sum, mass| {
                     let is_reached = (sum > M::ZERO) & (mass > M::ZERO);
-                    if is_reached { larger(M::mul(sum, mass), M::FLOOR) } else { M::ZERO }
+                    larger(M::mul(sum, mass), select_unpredictable(is_reached, M::FLOOR, M::ZERO))
                 });
                 sums = zip(sums, *row, M::add);
             }
@@ -204,15 +206,15 @@ fn sum_rows<M: Mass>(grid: Grid, masses: &[f32], matrix: &[f32], sums: &mut [f32
     let (matrix, vectors) = (matrix.as_chunks::<LANES>().0, (grid.stride / LANES).max(1));
     for (column, sums) in lanes_mut(sums).enumerate() {
         // Two chains of additions run side by side.
-        let (mut even, mut odd, mut at) = ([M::ZERO; LANES], [M::ZERO; LANES], column);
-        let (pairs, last) = masses.as_chunks();
+        let (mut even, mut odd) = ([M::ZERO; LANES], [M::ZERO; LANES]);
+        let ((pairs, last), mut rest) = (masses.as_chunks(), matrix);
         for &[first, second] in pairs {
-            even = zip(even, zip([first; LANES], *matrix.get(at)?, M::mul), M::add);
-            odd = zip(odd, zip([second; LANES], *matrix.get(at + vectors)?, M::mul), M::add);
-            at += 2 * vectors;
+            let rows = rest.split_off(..2 * vectors)?;
+            even = zip(even, zip([first; LANES], *rows.get(column)?, M::mul), M::add);
+            odd = zip(odd, zip([second; LANES], *rows.get(vectors + column)?, M::mul), M::add);
         }
         if let [last] = *last {
-            even = zip(even, zip([last; LANES], *matrix.get(at)?, M::mul), M::add);
+            even = zip(even, zip([last; LANES], *rest.get(column)?, M::mul), M::add);
         }
         *sums = zip(even, odd, M::add);
     }

@@ -153,6 +153,7 @@ impl Family {
         for (at, &Probe { slot, key_low }) in probes.iter().enumerate() {
             let value = table.value_range(heap, slot as usize)?;
             kernel.prefetch(heap, value.start);
+            kernel.prefetch(heap, value.start.midpoint(value.end));
             kernel.prefetch(heap, value.end);
             *found.get_mut(count)? = [value.start as u32, value.end as u32, (at * step) as u32];
             count += usize::from(table.holds(heap, slot as usize, key_low)?);

@@ -157,6 +157,28 @@ fn a_word_has_the_same_keys_whatever_may_be_read_after_it() {
 }
 
 #[test]
+fn words_of_two_byte_letters_load_as_they_do_with_an_invisible_character() {
+    let (section, mut random) = (section("ur"), fastrand::Rng::with_seed(1));
+    for _ in 0..20_000 {
+        let first = random.choice(['ж', 'ש', 'ب', 'ہ']).unwrap();
+        let token = String::from_iter((0..random.usize(1..30)).map(|_| match random.u8(..20) {
+            0 => random.char('\u{80}'..'\u{800}'),
+            _ => first,
+        }));
+        let [fast, slow] = [token.clone(), token.clone() + "\u{200b}"].map(|text| {
+            let mut word = Word::new_zeroed();
+            word.load(&TextSettings::open(&section), text.as_bytes(), text.len());
+            let parts = [Part::Whole, Part::Prefix(7), Part::Suffix(3)];
+            (
+                parts.map(|part| word.key(0, Selector::new(Form::Lower, part))),
+                word.key(0, Selector::SHAPE),
+            )
+        });
+        assert_eq!(fast, slow, "{token}");
+    }
+}
+
+#[test]
 fn affixes_count_characters_as_core_does() {
     let (section, mut random) = (section("en"), fastrand::Rng::with_seed(1));
     let letters = ['a', 'z', 'k', 'e', 'Q', '7', 'é', 'ß', 'ÿ', 'É', '÷', 'ж', 'Ж', 'ش', '東', '𐌰'];

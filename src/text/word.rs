@@ -120,7 +120,12 @@ impl Word {
         if self.load_plain(settings, text, len).is_some() {
             return;
         }
-        self.load_any(settings, text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default());
+        let token = text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default();
+        #[cfg(vectors)]
+        if token.first() >= Some(&0xd0) && self.load_pairs(settings, token).is_some() {
+            return;
+        }
+        self.load_any(settings, token);
     }
 
     /// The commonest words: one ASCII character and then small letters of Latin-1, in 16 bytes.
@@ -145,6 +150,35 @@ impl Word {
         let shape = Shape(first << (8 * run) | 0x7878_7878_u64 >> (32 - 8 * run));
         let back = if inner == 0 { 0 } else { inner.reverse_bits() >> (31 - last) };
         self.finish(Draft { len, shape, inner: [inner >> 1, back] });
+        Some(())
+    }
+
+    /// Most words of Arabic, Hebrew and Cyrillic: letters of two bytes, none of which changes.
+    #[cfg(vectors)]
+    #[inline(never)]
+    fn load_pairs(&mut self, settings: &Settings, token: &[u8]) -> Option<()> {
+        let ((pairs, []), first) = (token.as_chunks::<2>(), Char::at(token, 0)?) else {
+            return None;
+        };
+        for (at, &pair) in (0..).step_by(2).zip(pairs) {
+            let Char { code, len, class } = Char::at(&pair, 0)?;
+            let has_no_capital = class == Class::Letter || is_small(code, class);
+            if code < 0x400
+                || len != 2
+                || class != first.class
+                || !has_no_capital
+                || settings.fold(code, 0).is_some()
+            {
+                return None;
+            }
+            self.write(Form::Cased as usize + at, pair);
+            self.write(Form::Lower as usize + at, pair);
+        }
+        let mut shape = Shape::default();
+        for _ in pairs.iter().take(SHAPE_RUN as usize) {
+            shape.push(Shape::symbol(first.class, first.code));
+        }
+        self.finish(Draft { len: token.len(), shape, inner: [0x5555_5555; 2] });
         Some(())
     }
 
@@ -213,9 +247,7 @@ impl Word {
     fn append(&mut self, draft: &mut Draft, code: u32, class: Class) {
         let (cased, len) = if class == Class::Invalid { (code, 1) } else { encode(code) };
         if draft.len + len <= MAX_TOKEN_BYTES {
-            // Some small letters fold too, such as the final sigma. These never do, not even µ.
-            let is_small = class == Class::Lower && matches!(code, 0..=0xff | 0x430..=0x45f);
-            let has_case = class <= Class::Lower && !is_small;
+            let has_case = class <= Class::Lower && !is_small(code, class);
             let lower = if has_case { encode(fold_case(code)).0 } else { cased };
             self.write(Form::Cased as usize + draft.len, cased.to_le_bytes());
             self.write(Form::Lower as usize + draft.len, lower.to_le_bytes());
@@ -353,6 +385,12 @@ impl Word {
         at_most_two
             && matches!(bytes_at(&self.bytes, SHAPE_AT), Some([b'X' | b'x', 0] | [b'x', b'X']))
     }
+}
+
+/// Some small letters fold their case, such as the final sigma. These never do, not even µ.
+#[inline(always)]
+fn is_small(code: u32, class: Class) -> bool {
+    class == Class::Lower && matches!(code, 0..=0xff | 0x430..=0x45f)
 }
 
 /// A character's UTF-8, with the first byte lowest, and its length.

@@ -1,6 +1,6 @@
 //! Forward-backward. Every sum has a fixed order, so all targets give the same bits.
 
-use core::hint::select_unpredictable;
+use core::hint::{black_box, select_unpredictable};
 
 use super::mass::{Linear, Logarithm, Mass, larger};
 use super::{BARRED, NoPath, Trellis};
@@ -54,7 +54,8 @@ impl Trellis<'_> {
     #[inline(always)]
     fn sum_forward<M: Mass>(&mut self, grid: Grid, len: usize) -> Option<()> {
         let crf = self.crf;
-        let (mut previous, mut rows): (&[f32], _) = (&[], &mut *self.forward);
+        let (mut previous, mut rows): (&mut [f32], _) = (&mut [], &mut *self.forward);
+        let mut share = M::ONE;
         for token in 0..len {
             let row;
             (row, rows) = rows.split_at_mut_checked(grid.stride)?;
@@ -65,19 +66,21 @@ impl Trellis<'_> {
                 let factors = (self.factors.get(at..)?, self.inverted.get(at..)?);
                 arrive::<M>(crf, grid, previous, factors, row)?;
             }
+            // A row is only divided by its total now, so that the next need not wait for that.
+            scale::<M>(previous, share);
             let mut sums = [M::ZERO; LANES];
             for (row, masses) in lanes_mut(row).zip(lanes(grid.row(self.marginals, token)?)) {
-                *row = zip(*row, *masses, |sum, mass| {
+                *row = zip(zip(*row, [share; LANES], M::mul), *masses, |sum, mass| {
                     let is_reached = (sum > M::ZERO) & (mass > M::ZERO);
                     larger(M::mul(sum, mass), select_unpredictable(is_reached, M::FLOOR, M::ZERO))
                 });
                 sums = zip(sums, *row, M::add);
             }
-            let total = Some(reduce(sums, M::add)).filter(|&total| total > M::ZERO)?;
-            let share = [M::div(M::ONE, total); LANES];
-            lanes_mut(row).for_each(|row| *row = zip(*row, share, M::mul));
-            (previous, *self.totals.get_mut(token)?) = (row, total);
+            // Seeing the reduction, the compiler would put the loop above on vectors of two.
+            let total = Some(reduce(black_box(sums), M::add)).filter(|&total| total > M::ZERO)?;
+            (previous, share, *self.totals.get_mut(token)?) = (row, M::div(M::ONE, total), total);
         }
+        scale::<M>(previous, share);
         Some(())
     }
 
@@ -233,6 +236,11 @@ fn exponentiate<M: Mass>(crf: &Crf, scores: &[i32], masses: &mut [f32]) {
             *mass = if score == BARRED { M::ZERO } else { power };
         }
     }
+}
+
+#[inline(always)]
+fn scale<M: Mass>(row: &mut [f32], share: f32) {
+    lanes_mut(row).for_each(|lanes| *lanes = zip(*lanes, [share; LANES], M::mul));
 }
 
 #[inline(always)]

@@ -8,8 +8,8 @@ use nerlet::{Entity, Lattice, Limits, Model, Options, Redacted, Redactor, Tagger
 const TEXT: &str = "Ada Rossi flew to Bari, all'Aquila and the U.S. at 12:30. \
                     Vado a San Marco: ada@example.org\n\nلاہور، 東京";
 const WORDS: [&str; 7] = ["Ada", "", "to", "San Marco", "U.S.", "\u{200f}", "Forlì"];
-/// Enough for larger batches, and for a cache so small that words drive each other out.
-const SPARE_BYTES: usize = 1 << 14;
+/// Enough for each golden model to read ahead, with a cache so small that words drive each other out.
+const SPARE_BYTES: usize = 80 << 10;
 
 pub fn workspace(model: &Model, options: Options, spare: usize) -> Vec<u8> {
     vec![0xff; Tagger::workspace_size(model, options) + spare]

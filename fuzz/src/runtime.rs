@@ -40,7 +40,7 @@ pub fn stream(bytes: &[u8]) -> bool {
     let (model, mut options) = (&MODELS[usize::from(which) % MODELS.len()], Options::default());
     (options.lines, options.gather) = (flags & 1 != 0, flags & 2 != 0);
     options.recall = if flags & 4 != 0 { flags as i8 } else { 0 };
-    let [mut least, mut more] = [0, 64 * usize::from(which)].map(|n| workspace(model, options, n));
+    let [mut least, mut more] = [0, 384 * usize::from(which)].map(|n| workspace(model, options, n));
     let mut tagger = Tagger::new(model, options, &mut least).unwrap();
     let entities = Vec::from_iter(tagger.tag(text).unwrap());
     check_spans(model, text, &entities);

@@ -92,7 +92,7 @@ impl Family {
     /// [`Family::add_one`] for `count` words, each `step` cells further on in `sums`, given the keys
     /// of their `views`. The family must read no other token.
     #[inline(always)]
-    pub fn add_joined<S: Score, K: Kernel<S>, const N: usize>(
+    pub fn add_for_words<S: Score, K: Kernel<S>, const N: usize>(
         &self,
         kernel: K,
         crf: &Crf,

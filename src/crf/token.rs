@@ -15,8 +15,8 @@ pub(crate) struct Token {
     /// Until the token is in a batch, its source may keep a note here: a rule's hit, or which of
     /// the caller's tokens it is from.
     pub label: u8,
-    /// The paths still disagreed on its label, and the best so far was taken. While the token waits
-    /// for a batch, this is instead the tokens from it to its sentence's end, if that has been read.
+    /// The paths still disagreed on its label, and the best so far was taken. Until the token is in
+    /// a batch, this holds [`Token::to_sentence_end`].
     pub forced: u8,
 }
 
@@ -34,6 +34,18 @@ impl Token {
             label: 0,
             forced: 0,
         }
+    }
+
+    /// For the first token that waits for a batch, the tokens from it to its sentence's end, or 0 if
+    /// that has not been read.
+    #[inline(always)]
+    pub fn to_sentence_end(self) -> usize {
+        self.forced.into()
+    }
+
+    #[inline(always)]
+    pub fn set_to_sentence_end(&mut self, tokens: usize) {
+        self.forced = tokens as u8;
     }
 
     /// Its whole offset, which is within two gigabytes of `near`.

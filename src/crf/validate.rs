@@ -23,7 +23,7 @@ fn check_layout<S: Score>(crf: &Crf) -> Option<()> {
     require(header.least_batch.is_power_of_two() && usize::from(header.least_batch) <= MAX_BATCH)?;
     // Positive and finite.
     require((1..0x7f80_0000).contains(&header.scale.get()))?;
-    require(crf.views.iter().is_sorted() && crf.views.iter().all(|view| view.is_valid()))?;
+    require(crf.views.is_sorted_by(|a, b| a < b) && crf.views.iter().all(|view| view.is_valid()))?;
     require(crf.atoms.iter().all(|at| at.view < header.view_count && at.back <= header.history))?;
     let (mut end, mut index) = (0, 0);
     for family in crf.families() {

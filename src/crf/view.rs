@@ -46,7 +46,9 @@ impl View {
         match self.kind & !Self::LOWER {
             Self::PREFIX | Self::SUFFIX => (1..=MAX_AFFIX).contains(&self.argument),
             Self::WORD => self.argument == 0,
-            _ => self.kind <= Self::HIT,
+            _ if self.kind == Self::COLUMN => self.argument > 0,
+            _ if self.kind == Self::HIT => self.argument == 0,
+            _ => self.kind < Self::HIT,
         }
     }
 

@@ -99,7 +99,7 @@ impl WordClasses<'_> {
         keys: impl Fn(&[Word], Selector) -> [Key; N],
     ) -> Option<[usize; N]> {
         let (mut slots, mut forms, table) = ([0; N], list.forms, list.table);
-        while forms != 0 && slots.contains(&0) {
+        while forms != 0 && slots.iter().take(words.len()).any(|&slot| slot == 0) {
             let form = if forms & WordList::CASED == 0 { Form::Lower } else { Form::Cased };
             let keys = keys(words, Selector::new(form, Part::Whole));
             for (slot, key) in slots.iter_mut().zip(keys).take(words.len()) {

@@ -9,7 +9,7 @@ pub use file::FORMAT_VERSION;
 use file::{File, Section};
 pub(crate) use names::Names;
 
-use crate::crf::{Crf, validate};
+use crate::crf::{Crf, View, validate};
 #[cfg(feature = "rules")]
 use crate::fsm::Rules;
 use crate::lexicon::WordClasses;
@@ -54,9 +54,10 @@ impl<'m> Model<'m> {
             #[cfg(feature = "rules")]
             rules: open_rules(&file, &names)?,
         };
-        // Without rules, nothing would ever write the keys of hits.
-        let reads_hits = crf.views.last().is_some_and(|view| view.kind == crate::crf::View::HIT);
-        if reads_hits && !model.has_rules() { Err(ModelError::Corrupt) } else { Ok(model) }
+        // Nothing would write the keys of hits without rules, or of input columns with them.
+        let unwritten = if model.has_rules() { View::COLUMN } else { View::HIT };
+        let is_sound = crf.views.iter().all(|view| view.kind != unwritten);
+        if is_sound { Ok(model) } else { Err(ModelError::Corrupt) }
     }
 
     pub(crate) fn has_rules(&self) -> bool {

@@ -188,10 +188,10 @@ impl<S: Score> Advance<'_, '_, '_, '_, '_, S> {
     fn take_waiting<K: Kernel<S>>(&mut self, kernel: K) -> Option<Pause> {
         let scorer = &mut self.decoder.scorer;
         let waiting = self.stages.queue.newest(scorer.waiting())?;
-        let to_end = usize::from(waiting.first()?.forced);
+        let to_end = waiting.first()?.to_sentence_end();
         let count = scorer.room().min(if to_end == 0 { waiting.len() } else { to_end });
         if count < to_end {
-            waiting.get_mut(count)?.forced = (to_end - count) as u8;
+            waiting.get_mut(count)?.set_to_sentence_end(to_end - count);
         }
         scorer.add_waiting(kernel, &self.stages.model.crf, count)?;
         Some(if count == to_end { Pause::SentenceEnd } else { Pause::Full })

@@ -46,7 +46,7 @@ pub(super) struct Stream<'w> {
     carry_at: u16,
     carry_len: u16,
     gathers: bool,
-    /// A read goes on past the ends of sentences, and notes them in [`Token::forced`].
+    /// A read goes on past the ends of sentences, and notes them in [`Token::to_sentence_end`].
     pub reads_ahead: bool,
 }
 
@@ -126,7 +126,7 @@ impl<'w> Stream<'w> {
             let reads_ahead = cfg!(feature = "word-cache") && self.reads_ahead;
             match places.first_mut() {
                 Some(first) if reads_ahead && pause == Pause::SentenceEnd && read > 0 => {
-                    first.forced = read as u8;
+                    first.set_to_sentence_end(read);
                 }
                 _ => break pause,
             }

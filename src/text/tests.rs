@@ -165,7 +165,7 @@ fn words_of_two_byte_letters_load_as_they_do_with_an_invisible_character() {
             0 => random.char('\u{80}'..'\u{800}'),
             _ => first,
         }));
-        let [fast, slow] = [token.clone(), token.clone() + "\u{200b}"].map(|text| {
+        let [fast, slow] = [token.clone(), token.clone() + "\u{200c}"].map(|text| {
             let mut word = Word::new_zeroed();
             word.load(&TextSettings::open(&section), text.as_bytes(), text.len());
             let parts = [Part::Whole, Part::Prefix(7), Part::Suffix(3)];

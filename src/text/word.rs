@@ -121,8 +121,9 @@ impl Word {
             return;
         }
         let token = text.get(..len.min(MAX_TOKEN_BYTES)).unwrap_or_default();
+        // Cyrillic starts at U+0400, whose first byte this is.
         #[cfg(vectors)]
-        if token.first() >= Some(&0xd0) && self.load_pairs(settings, token).is_some() {
+        if token.first() >= Some(&0xd0) && self.load_two_byte_letters(settings, token).is_some() {
             return;
         }
         self.load_any(settings, token);
@@ -156,13 +157,14 @@ impl Word {
     /// Most words of Arabic, Hebrew and Cyrillic: letters of two bytes, none of which changes.
     #[cfg(vectors)]
     #[inline(never)]
-    fn load_pairs(&mut self, settings: &Settings, token: &[u8]) -> Option<()> {
+    fn load_two_byte_letters(&mut self, settings: &Settings, token: &[u8]) -> Option<()> {
         let ((pairs, []), first) = (token.as_chunks::<2>(), Char::at(token, 0)?) else {
             return None;
         };
         for (at, &pair) in (0..).step_by(2).zip(pairs) {
             let Char { code, len, class } = Char::at(&pair, 0)?;
             let has_no_capital = class == Class::Letter || is_small(code, class);
+            // Some letters below U+0400 count as accents.
             if code < 0x400
                 || len != 2
                 || class != first.class
@@ -178,7 +180,8 @@ impl Word {
         for _ in pairs.iter().take(SHAPE_RUN as usize) {
             shape.push(Shape::symbol(first.class, first.code));
         }
-        self.finish(Draft { len: token.len(), shape, inner: [0x5555_5555; 2] });
+        let every_other_byte = 0x5555_5555;
+        self.finish(Draft { len: token.len(), shape, inner: [every_other_byte; 2] });
         Some(())
     }
 

@@ -69,6 +69,37 @@ fn capitals_tell_words_apart_only_where_both_are_listed() {
 }
 
 #[test]
+fn a_file_of_classes_is_read_as_one_however_it_was_saved_or_else_refused() {
+    let folder = Folder::new();
+    let rows = String::from_iter((0..40).map(|n| format!("{}\t{}/{}\n", word(n), n % 2, n % 5)));
+    folder.write("corpus", format!("{}\tB-LOC\n{}\tO\n", word(0), word(1)));
+    let train = "train corpus --lexicon c=classes -o m";
+    let model = |text: &str| {
+        folder.write("classes", text).run(train);
+        folder.read("m")
+    };
+    let expected = model(&rows);
+    for saved in [
+        rows.replace('\t', ","),
+        rows.replace('\t', ";"),
+        format!("token\tcluster\n{rows}"),
+        format!("My classes\n\nword\tclass\n{rows}"),
+    ] {
+        assert!(model(&saved) == expected, "{saved}");
+    }
+    for (saved, line) in [
+        (rows.replace('\t', " "), 1),
+        (format!("{rows}alone\n"), 41),
+        (format!("{rows}large\t1/256\n"), 41),
+        (format!("{rows}deep\t1/2/3\n"), 41),
+    ] {
+        folder
+            .write("classes", saved)
+            .refuses(train, &format!("classes:{line}: each line of word"));
+    }
+}
+
+#[test]
 fn words_with_the_same_neighbours_share_a_class() {
     let folder = Folder::new();
     let line =

@@ -25,6 +25,18 @@ fn the_reported_workspace_suffices_at_any_address_and_less_is_refused() {
 }
 
 #[test]
+fn the_cache_changes_nothing_for_a_model_with_lists_and_word_classes() {
+    let (model, text) =
+        (Model::open(ENGLISH).unwrap(), include_str!("../../models/en/letters.txt"));
+    let least = Tagger::workspace_size(&model, Options::default());
+    let expected = tag(&model, &mut vec![0xff; least], text);
+    assert!(expected.len() > 100 && model.as_bytes().len() > 500_000);
+    for spare in [100_000, 1 << 20] {
+        assert_eq!(tag(&model, &mut vec![0xff; least + spare], text), expected);
+    }
+}
+
+#[test]
 fn earlier_input_changes_nothing_even_if_it_was_abandoned() {
     let (model, mut workspace) = (Model::open(ENGLISH).unwrap(), vec![0xff; 100_000]);
     let expected = tag(&model, &mut workspace, TEXT);

@@ -5,8 +5,7 @@ use zerocopy::{FromBytes, IntoBytes};
 use crate::crf::Crf;
 use crate::crf::family::Atom;
 
-/// The most remembered views of a model whose words can be cached.
-pub(super) const MAX_VIEWS: usize = 64;
+const SET_SIZE: usize = u64::BITS as usize;
 
 /// Two sets, as bits.
 #[derive(Clone, Copy, FromBytes, IntoBytes)]
@@ -19,14 +18,15 @@ pub(super) struct Contents {
 }
 
 impl Contents {
+    /// `None` for a model with more views than a set has room for, which then goes without a cache.
     pub fn new(crf: &Crf) -> Option<Self> {
-        let views = Some(crf.views).filter(|views| views.len() <= MAX_VIEWS)?;
+        let views = Some(crf.views).filter(|views| views.len() <= SET_SIZE)?;
         let reads_word =
             |atom: &Atom| views.get(usize::from(atom.view)).is_some_and(|it| it.reads_word());
         let mut contents = Self { families: 0, views: 0 };
         for (number, family) in crf.context_families.iter().chain(crf.pair_families).enumerate() {
             let atoms = crf.atoms_of(family)?;
-            let is_context = number < crf.context_families.len().min(u64::BITS as usize);
+            let is_context = number < crf.context_families.len().min(SET_SIZE);
             if is_context
                 && atoms.iter().all(|atom| atom.back == 0 && reads_word(atom))
                 && family.reach == 0
@@ -48,6 +48,6 @@ pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
     core::iter::from_fn(move || {
         let number = set.trailing_zeros() as usize;
         set &= set.wrapping_sub(1);
-        (number < u64::BITS as usize).then_some(number)
+        (number < SET_SIZE).then_some(number)
     })
 }

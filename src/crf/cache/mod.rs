@@ -5,7 +5,7 @@ mod index;
 
 use zerocopy::{FromBytes, IntoBytes};
 
-use self::contents::{Contents, MAX_VIEWS, members};
+use self::contents::{Contents, members};
 use self::index::{Claim, Index, Name};
 use super::kernel::{Grid, Kernel, RUN_PADDING};
 use super::score::{LANES, Score};
@@ -27,6 +27,8 @@ const MIN_SETS: usize = 16;
 pub(super) struct Cache<'w, S> {
     index: Index<'w>,
     lookup: &'w mut Lookup,
+    /// For each remembered view, the keys of a group of new words.
+    keys: &'w mut [[Key; GROUP]],
     /// Padded rows for a group of new words, to add their weights up in, and then the entries.
     cells: &'w mut [S],
     entry_cells: u32,
@@ -47,8 +49,6 @@ struct Lookup {
     /// The places of the words that the index did not have.
     missed: [u8; MAX_REACH + 1],
     group: [Word; GROUP],
-    /// For each remembered view, the keys of the group.
-    keys: [[Key; GROUP]; MAX_VIEWS],
     contents: Contents,
 }
 
@@ -73,7 +73,10 @@ impl<'w, S: Score> Cache<'w, S> {
         let reach = (carver.spare() / 16).checked_div(entry_bytes)?.min(MAX_REACH).max(batch);
         let fixed_cells =
             draft_cells(crf) + reach * entry_cells + RUN_PADDING + (crf.span() + 1) * LANES;
-        let fixed_bytes = size_of::<Lookup>() + fixed_cells * size_of::<S>() + 2 * CACHE_LINE;
+        let fixed_bytes = size_of::<Lookup>()
+            + crf.views.len() * size_of::<[Key; GROUP]>()
+            + fixed_cells * size_of::<S>()
+            + 2 * CACHE_LINE;
         let room = carver.spare().checked_sub(fixed_bytes)?;
         let sets = (room / (Index::SET_BYTES + 2 * entry_bytes)).min(MAX_SETS);
         if sets < MIN_SETS {
@@ -83,6 +86,7 @@ impl<'w, S: Score> Cache<'w, S> {
         lookup.contents = contents;
         Some(Self {
             lookup,
+            keys: carver.take(crf.views.len()),
             index: Index::new(sets, carver),
             cells: carver.take(fixed_cells + 2 * sets * entry_cells),
             entry_cells: entry_cells as u32,
@@ -119,6 +123,7 @@ impl<'w, S: Score> Cache<'w, S> {
             let starts = &mut [0; GROUP];
             let count =
                 apart!(kernel, self.claim(kernel, tables, words, (&mut next, missed), starts))?;
+            // No words would have no drafts for a family to find its rows in.
             if count > 0 {
                 apart!(kernel, self.fill(kernel, tables, starts.get(..count)?))?;
             }
@@ -192,7 +197,7 @@ impl<'w, S: Score> Cache<'w, S> {
     /// Writes the entries of the group, which are at `starts`.
     #[inline(always)]
     fn fill<K: Kernel<S>>(&mut self, kernel: K, tables: Tables, starts: &[u32]) -> Option<()> {
-        let Lookup { group, keys, contents, .. } = &mut *self.lookup;
+        let (Lookup { group, contents, .. }, keys) = (&mut *self.lookup, &mut *self.keys);
         let (crf, group) = (tables.crf, group.get_mut(..starts.len())?);
         let (grid, span) = (kernel.refine(crf.grid), crf.span());
         let (drafts, entries) = self.cells.split_at_mut_checked(draft_cells(crf))?;
@@ -205,7 +210,7 @@ impl<'w, S: Score> Cache<'w, S> {
         }
         for number in members(contents.families) {
             let (family, step) = (crf.context_families.get(number)?, span * grid.stride);
-            apart!(kernel, family.add_joined(kernel, crf, (keys, starts.len()), drafts, step))?;
+            apart!(kernel, family.add_for_words(kernel, crf, (keys, starts.len()), drafts, step))?;
         }
         unrolled!(kernel, span, {
             for (at, &start) in starts.iter().enumerate() {

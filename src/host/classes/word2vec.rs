@@ -39,7 +39,8 @@ pub(super) fn read(
     }
     match promised.filter(|&promised| promised != count) {
         Some(promised) => {
-            Err(Error::at(1, format!("this line says {promised} words, but {count} follow")))
+            let cause = format!("this line says {promised} words, but {count} follow");
+            Err(Error::at(1, format!("{cause}; if the file was cut on purpose, remove the line")))
         }
         None => Ok(vectors),
     }

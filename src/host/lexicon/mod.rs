@@ -44,7 +44,6 @@ pub(crate) enum Nature {
 impl Lexicon {
     /// One lexicon for each level, if every class is as many numbers, such as `12/85/201`.
     fn levels(&self) -> Option<Vec<Lexicon>> {
-        let is_number = |part: &&str| part.parse::<u8>().is_ok();
         let paths = Vec::from_iter(self.classes.iter().map(|it| Vec::from_iter(it.split('/'))));
         let count = paths.first()?.len();
         let level = |level: usize| {
@@ -52,9 +51,15 @@ impl Lexicon {
             self.entries.iter().for_each(|it| lexicon.add(&it.text, paths[it.class][level]));
             lexicon
         };
-        (count > 1 && paths.iter().all(|path| path.len() == count && path.iter().all(is_number)))
-            .then(|| (0..count).map(level).collect())
+        let is_all = self.classes.iter().all(|class| level_count(class) == Some(count));
+        is_all.then(|| (0..count).map(level).collect())
     }
+}
+
+/// The levels of a word class, such as `12/85/201`, if `class` is one.
+fn level_count(class: &str) -> Option<usize> {
+    let count = class.split('/').count();
+    (count > 1 && class.split('/').all(|part| part.parse::<u8>().is_ok())).then_some(count)
 }
 
 /// The name that the recipe gives a lexicon, which for `classes.2` is `classes`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::Deserialize;
 
-use super::{Entry, Lexicon, Nature};
+use super::{Entry, Lexicon, Nature, level_count};
 use crate::host::corpus::{Corpus, Source};
 use crate::host::prelude::*;
 use crate::host::{Action, Encoding, read_text};
@@ -98,7 +98,8 @@ impl LexiconSource {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let mut columns = None;
+        let is_given = self.entry_column.or(self.class_column).is_some();
+        let (levels, mut columns) = (usual_levels(text).filter(|_| !is_given), None);
         let mut row = csv::StringRecord::new();
         while rows.read_record(&mut row).map_err(Error::new)? {
             // A row's own position lies before any blank lines that precede it.
@@ -112,6 +113,16 @@ impl LexiconSource {
                 continue;
             }
             let is_first = columns.is_none();
+            if let Some(count) = levels
+                && row.get(1).and_then(|class| level_count(class.trim())) != Some(count)
+            {
+                // Above the first word, a row with no class in it is a title or a header.
+                if is_first && line <= TITLE_ROWS && !row.as_slice().contains('/') {
+                    continue;
+                }
+                let wanted = format!("a word, a tab, and {count} numbers below 256 with / between");
+                return Err(Error::at(line, format!("each line of word classes needs {wanted}")));
+            }
             let titles = is_first
                 .then(|| titled_columns(&row))
                 .flatten()
@@ -119,9 +130,10 @@ impl LexiconSource {
             // In CSV, one usual title makes a header, and no other column is then taken for classes.
             let entry_title = row.iter().position(|cell| is_among(cell, ENTRY_TITLES));
             let titles = titles
-                .or(entry_title.filter(|_| is_first && is_csv && !self.header).zip(Some(None)));
+                .or(entry_title.filter(|_| is_first && is_csv && !self.header).zip(Some(None)))
+                .filter(|_| levels.is_none());
             let (entry_column, class_column) = *columns.get_or_insert_with(|| self.columns(titles));
-            if is_first && (self.header || titles.is_some()) {
+            if is_first && (titles.is_some() || (self.header && levels.is_none())) {
                 continue;
             }
             let cell = |column: usize| row.get(column).map(str::trim).filter(|c| !c.is_empty());
@@ -140,10 +152,24 @@ impl LexiconSource {
     }
 }
 
-/// Whether most of the first lines are like `Bari,LOC`, which no phrase is.
+/// If most of the first lines are a word and its classes, like `Bari 12/85/201`, their levels.
+fn usual_levels(text: &str) -> Option<usize> {
+    let (lines, separators) = (first_lines(text), ['\t', ',', ';', ' ']);
+    let cells = lines.iter().filter_map(|line| line.trim().split_once(separators));
+    let mut counts = Vec::from_iter(cells.filter_map(|(_, class)| level_count(class)));
+    counts.sort_unstable();
+    (2 * counts.len() > lines.len()).then(|| counts[counts.len() / 2])
+}
+
+fn first_lines(text: &str) -> Vec<&str> {
+    text.lines().filter(|line| !line.trim().is_empty()).take(100).collect()
+}
+
+/// Whether most of the first lines are like `Bari,LOC` or `Bari,12/85`, which no phrase is.
 fn has_commas_before_labels(text: &str) -> bool {
     let is_label = |cell: &str| cell.len() > 1 && cell.bytes().all(|it| it.is_ascii_uppercase());
-    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()).take(100));
+    let is_label = |cell| is_label(cell) || level_count(cell).is_some();
+    let lines = first_lines(text);
     let ends = lines.iter().filter_map(|line| line.trim_end().rsplit_once([',', ';']));
     !text.contains('\t') && 2 * ends.filter(|(_, end)| is_label(end)).count() > lines.len()
 }
